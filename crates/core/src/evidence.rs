@@ -1,0 +1,103 @@
+//! Experiments with their identifiers resolved. Everything is held in an order that does not depend on the
+//! order of the input rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::protein::{Edge, Protein, Proteins};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Every protein of any source or of the reference.
+    pub proteins: Proteins,
+    pub apms: Vec<Purifications>,
+    pub cfms: Vec<Study>,
+    pub expression: Vec<Study>,
+    pub location_profiles: Vec<Study>,
+    pub locations: Vec<Locations>,
+    pub pairs: Vec<PairScores>,
+}
+
+/// One source of profiles: a table for each experiment or replicate.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Study {
+    pub name: String,
+    pub experiments: Vec<Profiles>,
+}
+
+/// A proteins × columns table.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Profiles {
+    /// Distinct within its study.
+    pub name: String,
+    /// Fractions in elution order, or samples.
+    pub columns: Vec<String>,
+    /// Sorted and distinct.
+    pub proteins: Vec<Protein>,
+    /// A row for each protein. Missing is NaN; nothing is infinite.
+    pub values: Vec<f32>,
+    /// Spectral counts, as opposed to intensities or ratios.
+    pub counts: bool,
+}
+
+impl Profiles {
+    pub fn rows(&self) -> impl Iterator<Item = (Protein, &[f32])> {
+        self.proteins.iter().copied().zip(self.values.chunks_exact(self.columns.len().max(1)))
+    }
+
+    pub fn row(&self, protein: Protein) -> Option<&[f32]> {
+        let (at, width) = (self.proteins.binary_search(&protein).ok()?, self.columns.len());
+        Some(&self.values[at * width..][..width])
+    }
+}
+
+/// What the `amount` of an [`Observation`] is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Quantity {
+    /// A bare list of interactors: every amount is 1.
+    #[default]
+    Presence,
+    Counts,
+    Intensities,
+}
+
+/// One AP-MS or proximity-labelling screen, without its controls.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Purifications {
+    pub name: String,
+    pub quantity: Quantity,
+    /// The bait of each run, sorted. Runs of one bait are its replicates.
+    pub baits: Vec<Protein>,
+    /// Sorted by run, then prey, and distinct in those. A bait may be its own prey.
+    pub observations: Vec<Observation>,
+    /// The source's own score columns.
+    pub score_names: Vec<String>,
+    /// A row of `score_names.len()` for each observation. Missing is NaN; nothing is infinite.
+    pub scores: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    /// A position in [`Purifications::baits`].
+    pub run: u32,
+    pub prey: Protein,
+    /// Finite and not negative. Zero is a replicate that looked for the prey and did not see it.
+    pub amount: f32,
+}
+
+/// Annotated compartments.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Locations {
+    pub name: String,
+    /// Sorted.
+    pub compartments: Vec<String>,
+    /// Sorted by protein. Each set holds sorted positions in `compartments`, and none is empty.
+    pub sets: Vec<(Protein, Vec<u32>)>,
+}
+
+/// Ready-made scores of pairs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PairScores {
+    pub name: String,
+    /// Sorted by proteins, distinct and finite.
+    pub edges: Vec<Edge>,
+}

@@ -1,0 +1,71 @@
+//! Cross-validated figures of a run, as `metrics.json` holds them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Metrics {
+    /// How the folds were made and how large their models were, in a sentence.
+    pub method: String,
+    pub pairs: PairMetrics,
+    /// The best single feature of each source, on the same pairs, and the degree-only baseline.
+    pub single_sources: Vec<SingleSource>,
+    /// Each source's share of the model's gain. The shares sum to 1.
+    pub importance: Vec<Importance>,
+    /// The map against the reference. Out of fold in the default preset only.
+    pub complexes: Option<ComplexMetrics>,
+    pub tiers: Vec<Tier>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PairMetrics {
+    pub average_precision: f64,
+    pub prevalence: f64,
+    pub positives: usize,
+    /// The yardstick's three views; absent where a view holds no positive.
+    pub ap: f64,
+    pub ap_unseen_proteins: Option<f64>,
+    pub ap_small_complexes: Option<f64>,
+    /// At most 200 points of `[recall, precision]`.
+    pub curve: Vec<[f32; 2]>,
+    /// Stated probability against the observed share of positives.
+    pub calibration: Vec<CalibrationBand>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CalibrationBand {
+    pub ms_evidence: bool,
+    pub pairs: usize,
+    pub probability: f64,
+    pub observed: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SingleSource {
+    pub source: String,
+    pub feature: String,
+    pub average_precision: f64,
+    pub curve: Vec<[f32; 2]>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Importance {
+    pub source: String,
+    pub share: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ComplexMetrics {
+    pub out_of_fold: bool,
+    pub judged: usize,
+    pub mmr: f64,
+    pub matching_f: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tier {
+    pub tier: u8,
+    pub complexes: usize,
+    /// Complexes with at least two reference proteins, on which `hit_rate` is measured.
+    pub judged: usize,
+    pub hit_rate: Option<f32>,
+}

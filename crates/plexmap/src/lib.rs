@@ -1,0 +1,4 @@
+//! Map protein complexes from AP-MS, CF-MS, co-expression and co-localisation.
+
+#[doc(hidden)]
+pub mod cli;

@@ -1,0 +1,5 @@
+//! The `plexmap` command.
+
+fn main() -> std::process::ExitCode {
+    plexmap::cli::main()
+}
