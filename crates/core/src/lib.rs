@@ -1,6 +1,7 @@
 //! The science of plexmap, in memory: evidence, features, learning, clustering and evaluation.
 
 pub mod evidence;
+pub mod hypergeometric;
 pub mod map;
 pub mod metrics;
 pub mod protein;
