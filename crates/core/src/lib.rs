@@ -6,3 +6,4 @@ pub mod map;
 pub mod metrics;
 pub mod protein;
 pub mod reference;
+pub mod simulate;
