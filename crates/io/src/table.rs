@@ -1,0 +1,175 @@
+//! Delimited tables, read a row at a time.
+//!
+//! ```no_run
+//! # fn main() -> plexmap_io::Result<()> {
+//! let mut table = plexmap_io::table::Table::open("links.tsv.gz".as_ref())?;
+//! table.read_header()?;
+//! let score = table.require(&["combined_score", "score"])?;
+//! while let Some(row) = table.next_row()? {
+//!     let (name, score) = (row.text(0), row.number(score)?);
+//! }
+//! # Ok(()) }
+//! ```
+
+mod delimiter;
+mod header;
+mod number;
+mod records;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+pub use header::key;
+pub use number::{Decimal, is_missing};
+use records::{Record, Records};
+
+use crate::error::shorten;
+use crate::{Error, Result};
+
+const PREVIEW_ROWS: usize = 500;
+const PREVIEW_CELLS: usize = 500_000;
+const PREVIEW_BYTES: usize = 8 << 20;
+
+/// Cells separated by tabs, commas, semicolons or spaces, or a worksheet. Empty rows are skipped.
+pub struct Table {
+    path: PathBuf,
+    records: Records,
+    /// Rows read ahead, by which a reader tells the layout.
+    ahead: VecDeque<Record>,
+    current: Record,
+    header: Vec<String>,
+    decimal: Decimal,
+}
+
+impl Table {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::open_sheet(path, None)
+    }
+
+    /// Like [`Table::open`], with the worksheet to read if `path` is a workbook.
+    pub fn open_sheet(path: &Path, sheet: Option<&str>) -> Result<Self> {
+        let mut records = Records::open(path, sheet)?;
+        let (mut ahead, mut cells, mut bytes) = (VecDeque::new(), 0, 0);
+        while ahead.len() < 4 || ahead.len() < PREVIEW_ROWS && cells < PREVIEW_CELLS && bytes < PREVIEW_BYTES
+        {
+            let mut record = Record::default();
+            if !records.read(path, &mut record)? {
+                break;
+            }
+            cells += record.cells.len();
+            bytes += record.cells.as_slice().len();
+            ahead.push_back(record);
+        }
+        let decimal = Decimal::of(ahead.iter().flat_map(Record::texts), records.delimiter);
+        Ok(Self {
+            path: path.to_owned(),
+            records,
+            ahead,
+            current: Record::default(),
+            header: vec![],
+            decimal,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The worksheet that is read, if the workbook has several.
+    pub fn sheet(&self) -> Option<&str> {
+        self.records.sheet.as_deref()
+    }
+
+    /// The first few hundred rows that [`Table::next_row`] has yet to give.
+    pub fn preview(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        self.ahead.iter().map(|record| Row { table: self, record })
+    }
+
+    /// The next row. Notes that start with `#`, and repeats of the header, are skipped.
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        loop {
+            match self.ahead.pop_front() {
+                Some(record) => self.current = record,
+                None if self.records.read(&self.path, &mut self.current)? => {}
+                None => return Ok(None),
+            }
+            if !self.is_aside(&self.current) {
+                break;
+            }
+        }
+        let row = Row { table: self, record: &self.current };
+        let width = self.header.len();
+        if width > 0 && row.record.cells.len() > width && row.len() > width {
+            let cause = format!("the row has {} cells but the header has {width}", row.len());
+            return Err(row.error(cause).fix("Look for a stray separator, or a name that needs quotes"));
+        }
+        Ok(Some(row))
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(&self.path, cause)
+    }
+}
+
+/// One row of a [`Table`]. Columns count from 0.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    table: &'a Table,
+    record: &'a Record,
+}
+
+impl<'a> Row<'a> {
+    pub fn line(&self) -> u64 {
+        self.record.line
+    }
+
+    /// The number of cells up to the last one that is filled. It is never 0.
+    #[expect(clippy::len_without_is_empty, reason = "empty rows are skipped")]
+    pub fn len(&self) -> usize {
+        self.record.span()
+    }
+
+    /// A cell without the space around it. Cells past the row's end are empty.
+    pub fn text(&self, column: usize) -> &'a str {
+        self.record.text(column)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.record.texts()
+    }
+
+    /// A cell as a number, NaN if it is missing, or `None` if it is other text.
+    pub fn try_number(&self, column: usize) -> Option<f64> {
+        self.table.decimal.parse(self.text(column))
+    }
+
+    /// A cell as a number, NaN if it is missing. It may be infinite.
+    pub fn number(&self, column: usize) -> Result<f64> {
+        self.try_number(column).ok_or_else(|| {
+            if Decimal::Comma.parse(self.text(column)).is_some() {
+                self.cell_error(column, "the comma could mark decimals or thousands")
+                    .fix("Save the table with decimal points and no thousands separators")
+            } else {
+                self.cell_error(column, "expected a number").fix("Correct the cell, or leave it empty")
+            }
+        })
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        self.table.error(cause).line(self.line())
+    }
+
+    pub fn cell_error(&self, column: usize, cause: impl std::fmt::Display) -> Error {
+        self.error(cause).column(self.table.label(column)).value(self.text(column))
+    }
+}
+
+impl Table {
+    /// A column as messages name it: its quoted header, or its position from 1.
+    pub fn label(&self, column: usize) -> String {
+        match self.header.get(column).filter(|name| !name.is_empty()) {
+            Some(name) => format!("\"{}\"", shorten(name)),
+            None => (column + 1).to_string(),
+        }
+    }
+}
