@@ -1,0 +1,81 @@
+//! Writing one file so that it is never seen half-written.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::{Error, Result};
+
+/// Where a writer puts its bytes. It is buffered.
+pub type Sink<'a> = dyn Write + Send + 'a;
+
+/// Writes `path` whole or not at all, unless it is one of `inputs`.
+///
+/// A name that ends in `.gz` is compressed. `-`, pipes and devices are written to directly.
+pub fn write_file(
+    path: &Path,
+    inputs: &[PathBuf],
+    fill: impl FnOnce(&mut Sink) -> io::Result<()>,
+) -> Result<()> {
+    let fill = |out: &mut Sink| {
+        if path.extension().is_none_or(|extension| extension != "gz") {
+            return fill(out);
+        }
+        let mut encoder = GzEncoder::new(out, Compression::default());
+        buffered(&mut encoder, fill)?;
+        encoder.try_finish()
+    };
+    let written = if path == Path::new("-") || path == Path::new("/dev/stdout") {
+        buffered(io::stdout(), fill)
+    } else if path.is_dir() {
+        return Err(Error::new(path, "is a folder; give the name of a file"));
+    } else if is_stream(path) {
+        File::options().append(true).open(path).and_then(|stream| buffered(stream, fill))
+    } else {
+        refuse_input(path, inputs)?;
+        // A link keeps pointing at the file that it names.
+        replace(&path.canonicalize().unwrap_or_else(|_| path.into()), fill)
+    };
+    written.map_err(|cause| Error::new(path, cause))
+}
+
+/// Descriptors count even when the shell has pointed them at a file.
+fn is_stream(path: &Path) -> bool {
+    ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|root| path.starts_with(root))
+        || path.metadata().is_ok_and(|found| !found.is_file())
+}
+
+pub(super) fn refuse_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Ok(real) = path.canonicalize() else { return Ok(()) };
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+        return Err(Error::new(path, "is an input, and would be overwritten; choose another --out"));
+    }
+    Ok(())
+}
+
+/// Fills a file beside `path`, syncs it, and renames it to `path`.
+pub(super) fn replace(path: &Path, fill: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(parent)?;
+    // tempfile's own files are private to their owner; these get the usual permissions.
+    let mut partial = tempfile::Builder::new()
+        .prefix(".plexmap-")
+        .suffix(".partial")
+        .make_in(parent, |name| File::create_new(name))?;
+    if let Ok(old) = path.metadata() {
+        partial.as_file().set_permissions(old.permissions())?;
+    }
+    buffered(partial.as_file_mut(), fill)?;
+    partial.as_file().sync_all()?;
+    partial.persist(path)?;
+    Ok(())
+}
+
+fn buffered(out: impl Write + Send, fill: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    fill(&mut out)?;
+    out.flush()
+}

@@ -1,0 +1,3 @@
+//! Writers, a module for each format.
+
+pub mod pairs;
