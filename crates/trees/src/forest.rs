@@ -1,0 +1,107 @@
+//! A random forest with the defaults of MATLAB's TreeBagger: bootstrap samples, the square root of the
+//! features at each split, Gini impurity, and leaves of one row.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::grow::{self, Growth, grow};
+use crate::kernel::deep::{Node, VOTE};
+use crate::kernel::{Kernel, deep};
+use crate::matrix::{Blocks, Matrix};
+use crate::split::{Penalty, Sample, Sum};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Forest {
+    trees: Vec<Vec<Node>>,
+    gains: Vec<f64>,
+}
+
+impl Forest {
+    /// `grown` is called once for each finished tree.
+    pub fn fit(matrix: &Matrix, labels: &[bool], trees: usize, seed: u64, grown: &(dyn Fn() + Sync)) -> Self {
+        let growth = Growth {
+            leaves: None,
+            features_per_split: (matrix.features() as f64).sqrt().ceil() as usize,
+            penalty: Penalty { l2: 0.0, min_hessian: 0.5 },
+        };
+        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let seeds: Vec<u64> = (0..trees).map(|_| seeds.random()).collect();
+        let fit_tree = |seed| {
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+            let nodes = grow(matrix, &mut bootstrap(labels, &mut rng), growth, &mut rng);
+            let mut gains = vec![0.0; matrix.features()];
+            grow::add_gains(&nodes, &mut gains);
+            grown();
+            (compile(&nodes), gains)
+        };
+        let (trees, gains): (Vec<_>, Vec<Vec<f64>>) =
+            seeds.into_par_iter().with_max_len(1).map(fit_tree).unzip();
+        Self {
+            trees,
+            gains: (0..matrix.features()).map(|f| gains.iter().map(|tree| tree[f]).sum()).collect(),
+        }
+    }
+
+    /// The mean over trees of the positives' share in the leaf, for each row. A row that provably stays
+    /// under `floor` is given up, and gets some value under `floor`.
+    pub fn votes(&self, blocks: &Blocks, floor: f32, kernel: Kernel) -> Vec<f32> {
+        let full = (self.trees.len() as u64 * u64::from(VOTE)) as f64;
+        let needed = (f64::from(floor) * full * (1.0 - 1e-6)) as u64;
+        let votes = deep::votes(kernel, &self.trees, blocks, needed);
+        votes.into_iter().map(|votes| (f64::from(votes) / full) as f32).collect()
+    }
+
+    pub fn score(&self, matrix: &Matrix) -> Vec<f32> {
+        matrix.score(|blocks| self.votes(blocks, 0.0, Kernel::best()))
+    }
+
+    /// The fall in impurity that each feature brought.
+    pub fn gains(&self) -> &[f64] {
+        &self.gains
+    }
+
+    /// The share of positives at the roots, and how the splits on each feature moved it for one row.
+    pub fn contributions(&self, row: &[u8]) -> (f32, Vec<f32>) {
+        let share = |node: &Node| f32::from(node.share) / f32::from(VOTE) / self.trees.len() as f32;
+        let mut moved = vec![0.0; row.len()];
+        for tree in &self.trees {
+            let mut node = &tree[0];
+            while node.left != 0 {
+                let feature = usize::from(node.feature);
+                let child = &tree[node.left as usize + usize::from(row[feature] > node.threshold)];
+                moved[feature] += share(child) - share(node);
+                node = child;
+            }
+        }
+        (self.trees.iter().map(|tree| share(&tree[0])).sum(), moved)
+    }
+}
+
+/// Repeated draws of a row become its weight.
+fn bootstrap(labels: &[bool], rng: &mut Xoshiro256PlusPlus) -> Vec<Sample> {
+    let mut draws = vec![0u8; labels.len()];
+    for _ in 0..labels.len() {
+        draws[rng.random_range(0..labels.len() as u32) as usize] += 1;
+    }
+    let sum = |draws: u8, label| Sum { gradient: f32::from(draws * u8::from(label)), hessian: draws.into() };
+    let drawn = (0..).zip(draws.into_iter().zip(labels)).filter(|(_, (draws, _))| *draws > 0);
+    drawn.map(|(row, (draws, &label))| Sample { row, sum: sum(draws, label) }).collect()
+}
+
+fn compile(nodes: &[grow::Node]) -> Vec<Node> {
+    let share = |node: &grow::Node| (node.sum.gradient / node.sum.hessian * f32::from(VOTE)).round() as u16;
+    let votes = |node: &grow::Node| u8::from(node.split.is_some() || share(node) > 0);
+    let compile = |node: &grow::Node| match node.split {
+        Some(split) => Node {
+            left: node.left as u32,
+            feature: split.feature,
+            threshold: split.threshold,
+            voting_children: votes(&nodes[node.left]) | votes(&nodes[node.left + 1]) << 1,
+            share: share(node),
+        },
+        None => Node { left: 0, feature: 0, threshold: 0, voting_children: 0, share: share(node) },
+    };
+    nodes.iter().map(compile).collect()
+}
