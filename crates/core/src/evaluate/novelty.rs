@@ -1,0 +1,78 @@
+//! How a predicted complex stands to a reference (Lugo-Martinez 2019, Figure 3 and section 3.2).
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::overlap::Index;
+use crate::protein::Protein;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Novelty {
+    Identical,
+    /// A strict subset of a reference complex.
+    Subset,
+    #[default]
+    Novel,
+}
+
+/// The largest share of a prediction's members that one reference complex holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OverlapClass {
+    Full,
+    /// At least half, and at least two members.
+    Half,
+    #[default]
+    Less,
+}
+
+impl Novelty {
+    pub fn name(self) -> &'static str {
+        ["identical", "subset", "novel"][self as usize]
+    }
+}
+
+impl OverlapClass {
+    pub fn name(self) -> &'static str {
+        ["full", "half", "less"][self as usize]
+    }
+}
+
+pub fn classify(members: &[Protein], reference: &Index) -> (Novelty, OverlapClass) {
+    let overlaps = reference.overlaps(members);
+    let most = overlaps.iter().map(|overlap| overlap.shared).max().unwrap_or(0);
+    if overlaps.iter().any(|overlap| overlap.score == 1.0) {
+        (Novelty::Identical, OverlapClass::Full)
+    } else if most == members.len() {
+        (Novelty::Subset, OverlapClass::Full)
+    } else if most >= 2 && 2 * most >= members.len() {
+        (Novelty::Novel, OverlapClass::Half)
+    } else {
+        (Novelty::Novel, OverlapClass::Less)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct SizeCounts {
+    pub size: usize,
+    pub identical: usize,
+    pub subset: usize,
+    pub novel: usize,
+}
+
+/// A row for each size that occurs, rising.
+pub fn by_size<M: AsRef<[Protein]>>(predicted: &[M], reference: &Index) -> Vec<SizeCounts> {
+    let mut rows = BTreeMap::new();
+    for members in predicted.iter().map(AsRef::as_ref) {
+        let size = members.len();
+        let row = rows.entry(size).or_insert(SizeCounts { size, ..SizeCounts::default() });
+        match classify(members, reference).0 {
+            Novelty::Identical => row.identical += 1,
+            Novelty::Subset => row.subset += 1,
+            Novelty::Novel => row.novel += 1,
+        }
+    }
+    rows.into_values().collect()
+}

@@ -1,0 +1,132 @@
+//! A weighted, undirected network of proteins.
+
+use rayon::prelude::*;
+
+use crate::protein::{Edge, Members, Protein};
+
+/// Adjacency lists, each sorted by neighbour. Nodes are `0..len()`, up to the last protein with an edge.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    starts: Vec<usize>,
+    neighbours: Vec<Protein>,
+    weights: Vec<f32>,
+}
+
+impl Graph {
+    /// Loops are left out, and a repeated pair keeps its highest score.
+    pub fn new(edges: impl IntoIterator<Item = Edge>) -> Self {
+        let mut edges: Vec<Edge> =
+            edges.into_iter().filter(|e| e.a != e.b).map(|e| Edge::new(e.a, e.b, e.score)).collect();
+        edges.par_sort_unstable_by(|x, y| (x.a, x.b).cmp(&(y.a, y.b)).then(y.score.total_cmp(&x.score)));
+        edges.dedup_by_key(|edge| (edge.a, edge.b));
+        let nodes = edges.iter().map(|edge| edge.b as usize + 1).max().unwrap_or(0);
+        let mut starts = vec![0; nodes + 1];
+        for edge in &edges {
+            starts[edge.a as usize + 1] += 1;
+            starts[edge.b as usize + 1] += 1;
+        }
+        for node in 0..nodes {
+            starts[node + 1] += starts[node];
+        }
+        let (mut neighbours, mut weights) = (vec![0; 2 * edges.len()], vec![0.0; 2 * edges.len()]);
+        let mut next = starts.clone();
+        for edge in &edges {
+            for (from, to) in [(edge.a, edge.b), (edge.b, edge.a)] {
+                let at = &mut next[from as usize];
+                (neighbours[*at], weights[*at]) = (to, edge.score);
+                *at += 1;
+            }
+        }
+        Self { starts, neighbours, weights }
+    }
+
+    /// The network of the edges that score at least `threshold`.
+    pub fn at_least(edges: &[Edge], threshold: f32) -> Self {
+        Self::new(edges.iter().copied().filter(|edge| edge.score >= threshold))
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn nodes(&self) -> std::ops::Range<Protein> {
+        0..self.len() as Protein
+    }
+
+    fn span(&self, node: Protein) -> std::ops::Range<usize> {
+        self.starts.get(node as usize..node as usize + 2).map_or(0..0, |ends| ends[0]..ends[1])
+    }
+
+    /// Sorted. A protein beyond the last node has none.
+    pub fn neighbours(&self, node: Protein) -> &[Protein] {
+        &self.neighbours[self.span(node)]
+    }
+
+    /// In the order of [`Self::neighbours`].
+    pub fn weights(&self, node: Protein) -> &[f32] {
+        &self.weights[self.span(node)]
+    }
+
+    pub fn links(&self, node: Protein) -> impl Iterator<Item = (Protein, f32)> + '_ {
+        self.neighbours(node).iter().copied().zip(self.weights(node).iter().copied())
+    }
+
+    /// Each edge once, sorted by its proteins.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
+        let from =
+            |a| self.links(a).filter(move |link| link.0 > a).map(move |(b, score)| Edge { a, b, score });
+        self.nodes().flat_map(from)
+    }
+
+    pub fn degree(&self, node: Protein) -> usize {
+        self.span(node).len()
+    }
+
+    pub fn weight(&self, a: Protein, b: Protein) -> Option<f32> {
+        self.neighbours(a).binary_search(&b).ok().map(|at| self.weights(a)[at])
+    }
+
+    /// The edges among `members`, with positions in `members` as their ends.
+    pub fn edges_within(&self, members: &[Protein]) -> Vec<Edge> {
+        let mut edges = Vec::new();
+        for (i, &member) in members.iter().enumerate() {
+            let later = &members[i + 1..];
+            let edge = |j: usize, score| Edge { a: i as Protein, b: (i + 1 + j) as Protein, score };
+            // Walk the shorter list and search the longer.
+            if later.len() < self.degree(member) {
+                let found = |(j, &other)| Some(edge(j, self.weight(member, other)?));
+                edges.extend(later.iter().enumerate().filter_map(found));
+            } else {
+                let found = |(other, score)| Some(edge(later.binary_search(&other).ok()?, score));
+                edges.extend(self.links(member).filter_map(found));
+            }
+        }
+        edges
+    }
+}
+
+/// The connected parts of `0..nodes`, ordered by their first members. A lone node is a part.
+pub fn components(nodes: usize, links: impl IntoIterator<Item = (u32, u32)>) -> Vec<Members> {
+    fn root(parents: &mut [u32], mut node: u32) -> u32 {
+        while parents[node as usize] != node {
+            parents[node as usize] = parents[parents[node as usize] as usize];
+            node = parents[node as usize];
+        }
+        node
+    }
+    let mut parents: Vec<u32> = (0..nodes as u32).collect();
+    for (a, b) in links {
+        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+        parents[a.max(b) as usize] = a.min(b);
+    }
+    let mut parts = vec![Vec::new(); nodes];
+    for node in 0..nodes as u32 {
+        parts[root(&mut parents, node) as usize].push(node);
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
