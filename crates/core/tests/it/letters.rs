@@ -1,0 +1,30 @@
+//! Small cases written with a letter for each protein and a word for each complex.
+
+use plexmap_core::protein::{Edge, Members, pairs_of};
+use proptest::prelude::*;
+
+pub fn sets(words: &str) -> Vec<Members> {
+    words
+        .split_whitespace()
+        .map(|word| word.bytes().map(|letter| u32::from(letter - b'a')).collect())
+        .collect()
+}
+
+/// Every pair inside each word, at its group's score.
+pub fn edges(groups: &[(&str, f32)]) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for &(words, score) in groups {
+        edges.extend(sets(words).iter().flat_map(|set| pairs_of(set)).map(|(a, b)| Edge::new(a, b, score)));
+    }
+    edges
+}
+
+/// Up to `most` complexes of 2 to 6 out of 14 proteins, so that they often overlap.
+pub fn any_sets(most: usize) -> impl Strategy<Value = Vec<Members>> {
+    prop::collection::vec(prop::sample::subsequence((0..14).collect::<Members>(), 2..7), 1..=most)
+}
+
+pub fn seeded() -> ProptestConfig {
+    let rng_seed = prop::test_runner::RngSeed::Fixed(1);
+    ProptestConfig { cases: 128, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}

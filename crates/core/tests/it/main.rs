@@ -1,0 +1,5 @@
+//! Integration tests, a module for each topic.
+
+mod cluster;
+mod evaluate;
+mod letters;
