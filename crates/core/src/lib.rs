@@ -1,6 +1,7 @@
 //! The science of plexmap, in memory: evidence, features, learning, clustering and evaluation.
 
 pub mod cluster;
+pub mod enrich;
 pub mod evaluate;
 pub mod evidence;
 pub mod graph;
@@ -11,3 +12,5 @@ pub mod overlap;
 pub mod protein;
 pub mod reference;
 pub mod simulate;
+pub mod split;
+pub mod validate;

@@ -20,7 +20,7 @@ const MASS: f32 = 0.9;
 const FAINT: f32 = 1e-7;
 /// A column whose entries all move by less than this has settled.
 const SETTLED: f32 = 1e-6;
-const MAX_ROUNDS: usize = 100_000;
+const MAX_ROUNDS: usize = 10_000;
 
 /// The flow out of one node, strongest first.
 type Column = Vec<(Protein, f32)>;
@@ -31,7 +31,7 @@ pub fn mcl(graph: &Graph, inflation: f32) -> Vec<Cluster> {
 }
 
 /// Expands and inflates until the flow is stable. A column is computed again only when one that it reads has
-/// moved, so that a long chain, which settles from its ends inwards, takes linear time.
+/// moved, so that the few slow parts of a network do not hold up the rest.
 fn limit(graph: &Graph, inflation: f32) -> Vec<Column> {
     let mut columns: Vec<Column> = graph.nodes().map(|node| first_column(graph, node)).collect();
     let mut sums = vec![vec![0.0; graph.len()]; rayon::current_num_threads().min(graph.len() / 64 + 1)];

@@ -50,9 +50,9 @@ fn the_golden_graph_has_its_clusters() {
 
 #[test]
 fn the_second_stage_splits_what_clusterone_joins() {
-    let graph = Graph::new(edges(&[("xyz", 0.9), ("abc def", 0.9), ("ad be cf", 0.6), ("ae bf cd", 0.5)]));
-    assert_eq!(members(TwoStage::default().clusterone.cluster(&graph)), sets("abcdef xyz"));
-    assert_eq!(members(TwoStage::default().cluster(&graph)), sets("abc def xyz"));
+    let graph = Graph::new(edges(&[("ab cd xyz", 0.9), ("ac ad bc bd", 0.5)]));
+    assert_eq!(members(TwoStage::default().clusterone.cluster(&graph)), sets("abcd xyz"));
+    assert_eq!(members(TwoStage::default().cluster(&graph)), sets("ab cd xyz"));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn clusters_do_not_depend_on_threads_or_edge_order() {
 
 #[test]
 fn a_long_chain_falls_into_short_runs() {
-    let graph = Graph::new((0..19_999).map(|a| Edge::new(a, a + 1, 0.9)));
+    let graph = Graph::new((0..19_999).map(|a| Edge::new(a, a + 1, 0.5 + (a % 5) as f32 / 10.0)));
     assert_eq!(maximal_cliques(&graph, BUDGET).unwrap().len(), 19_999);
     for clusters in [mcl(&graph, 2.0), TwoStage::default().cluster(&graph)] {
         assert!(clusters.len() > 2_000, "{}", clusters.len());

@@ -3,3 +3,5 @@
 mod cluster;
 mod evaluate;
 mod letters;
+mod split;
+mod validate;
