@@ -1,3 +1,4 @@
 //! Writers, a module for each format.
 
+pub mod complexes;
 pub mod pairs;

@@ -1,0 +1,178 @@
+//! The map as `complexes.txt`, a line of members for each complex, and as `complexes.tsv`, which annotates them.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use plexmap_core::evaluate::novelty::{Novelty, OverlapClass};
+use plexmap_core::protein::{Protein, Proteins};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::{Error, Result};
+
+/// One row of `complexes.tsv`. An empty cell is `None`, or an empty list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Row {
+    pub id: String,
+    #[serde(deserialize_with = "words")]
+    pub members: Vec<String>,
+    pub size: usize,
+    /// Absent for another tool's map.
+    pub score: Option<f32>,
+    pub tier: Option<u8>,
+    pub tier_hit_rate: Option<f32>,
+    /// In the order of `members`.
+    #[serde(deserialize_with = "words")]
+    pub member_support: Vec<f32>,
+    /// The id of the smallest other complex that holds every member.
+    pub inside: Option<String>,
+    #[serde(deserialize_with = "words")]
+    pub flags: Vec<String>,
+    pub best_match: Option<String>,
+    /// Every member of the reference complex, separated by spaces.
+    pub best_match_members: String,
+    pub overlap_score: f32,
+    pub overlap_class: OverlapClass,
+    pub novelty: Novelty,
+    #[serde(deserialize_with = "words")]
+    pub added_members: Vec<String>,
+    /// In the order of `added_members`. NaN, written `NA`, where STRING lacks the protein.
+    #[serde(deserialize_with = "words")]
+    pub added_string_support: Vec<f32>,
+    /// `name (GO:id)`, separated by `; `.
+    pub go_terms: String,
+    pub go_p: Option<f64>,
+    pub go_empirical_p: Option<f64>,
+    pub string_score: Option<f32>,
+    pub min_coelution: Option<f32>,
+}
+
+/// A column's name, and how its cells are written.
+type Column = (&'static str, fn(&Row) -> String);
+
+const COLUMNS: [Column; 15] = [
+    ("id", |row| row.id.clone()),
+    ("members", |row| row.members.join(" ")),
+    ("size", |row| row.size.to_string()),
+    ("score", |row| cell(row.score, |score| score.to_string())),
+    ("tier", |row| cell(row.tier, |tier| tier.to_string())),
+    ("tier_hit_rate", |row| cell(row.tier_hit_rate, rounded)),
+    ("member_support", |row| list(&row.member_support)),
+    ("inside", |row| row.inside.clone().unwrap_or_default()),
+    ("flags", |row| row.flags.join(" ")),
+    ("best_match", |row| row.best_match.clone().unwrap_or_default()),
+    ("best_match_members", |row| row.best_match_members.clone()),
+    ("overlap_score", |row| rounded(row.overlap_score)),
+    ("overlap_class", |row| row.overlap_class.name().into()),
+    ("novelty", |row| row.novelty.name().into()),
+    ("added_members", |row| row.added_members.join(" ")),
+];
+
+const VALIDATION_COLUMNS: [Column; 6] = [
+    ("added_string_support", |row| list(&row.added_string_support)),
+    ("go_terms", |row| row.go_terms.clone()),
+    ("go_p", |row| cell(row.go_p, |p| format!("{p:.3e}"))),
+    ("go_empirical_p", |row| cell(row.go_empirical_p, |p| p.to_string())),
+    ("string_score", |row| cell(row.string_score, rounded)),
+    ("min_coelution", |row| cell(row.min_coelution, rounded)),
+];
+
+/// The id of the complex at a position in the map.
+pub fn id(position: usize) -> String {
+    format!("C{}", position + 1)
+}
+
+/// Members separated by spaces, as a cell holds them.
+pub fn spaced(members: &[Protein], proteins: &Proteins) -> String {
+    joined(members, proteins, " ")
+}
+
+fn joined(members: &[Protein], proteins: &Proteins, separator: &str) -> String {
+    members.iter().flat_map(|&member| [separator, proteins.name(member)]).skip(1).collect()
+}
+
+/// One complex a line, members separated by tabs.
+pub fn write_list<M: AsRef<[Protein]>>(
+    out: &mut dyn Write,
+    complexes: impl IntoIterator<Item = M>,
+    proteins: &Proteins,
+) -> io::Result<()> {
+    complexes
+        .into_iter()
+        .try_for_each(|members| writeln!(out, "{}", joined(members.as_ref(), proteins, "\t")))
+}
+
+pub fn write_table(out: &mut dyn Write, rows: impl Iterator<Item = Row>, validated: bool) -> io::Result<()> {
+    let columns = || COLUMNS.iter().chain(VALIDATION_COLUMNS.iter().filter(|_| validated));
+    let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
+    table.write_record(columns().map(|column| column.0))?;
+    for row in rows {
+        table.write_record(columns().map(|column| column.1(&row)))?;
+    }
+    table.flush()
+}
+
+/// Reads back what [`write_table`] wrote.
+pub fn read_table(path: &Path) -> Result<Vec<Row>> {
+    let table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(path);
+    table.and_then(|mut table| table.deserialize().collect()).map_err(|cause| Error::new(path, cause))
+}
+
+fn cell<T>(value: Option<T>, text: fn(T) -> String) -> String {
+    value.map(text).unwrap_or_default()
+}
+
+/// Four decimals.
+pub fn rounded(value: f32) -> String {
+    if value.is_nan() { "NA".into() } else { ((value * 1e4).round() / 1e4 + 0.0).to_string() }
+}
+
+fn list(values: &[f32]) -> String {
+    values.iter().copied().map(rounded).collect::<Vec<_>>().join(" ")
+}
+
+trait Word: Sized {
+    fn parse(word: &str) -> Option<Self>;
+}
+
+impl Word for String {
+    fn parse(word: &str) -> Option<Self> {
+        Some(word.into())
+    }
+}
+
+impl Word for f32 {
+    fn parse(word: &str) -> Option<Self> {
+        if word == "NA" { Some(f32::NAN) } else { word.parse().ok() }
+    }
+}
+
+fn words<'de, D: Deserializer<'de>, T: Word>(cell: D) -> std::result::Result<Vec<T>, D::Error> {
+    let text = String::deserialize(cell)?;
+    let words: Option<Vec<T>> = text.split_whitespace().map(T::parse).collect();
+    words.ok_or_else(|| serde::de::Error::custom(format!("expected numbers, not {text:?}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_reads_back_with_and_without_validation() {
+        let plain = Row {
+            id: id(0),
+            members: vec!["007".into(), "NA".into()],
+            score: Some(0.123_456),
+            member_support: vec![0.5, 0.25],
+            best_match: Some("the \"big\"\tone".into()),
+            novelty: Novelty::Subset,
+            ..Row::default()
+        };
+        let full = Row { go_p: Some(1.5e-200), added_string_support: vec![f32::NAN, 0.5], ..plain.clone() };
+        for (validated, expected) in [(false, &plain), (true, &full)] {
+            let mut file = tempfile::NamedTempFile::new().unwrap();
+            write_table(&mut file, [full.clone()].into_iter(), validated).unwrap();
+            assert_eq!(format!("{:?}", read_table(file.path()).unwrap()), format!("{:?}", [expected]));
+        }
+    }
+}
