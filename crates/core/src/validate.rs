@@ -24,7 +24,8 @@ pub struct Independent {
 
 pub struct GeneOntology {
     pub ontology: Ontology,
-    pub background: Background,
+    /// Proteins and positions in the ontology.
+    pub annotations: Vec<(Protein, u32)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,8 +44,10 @@ pub struct Annotation {
     pub min_coelution: Option<f32>,
 }
 
+/// `network` is the background of the enrichment: sorted, and holding every member.
 pub fn annotate(
     complexes: &[&[Protein]],
+    network: &[Protein],
     reference: &[KnownComplex],
     other: &Independent,
 ) -> Vec<Annotation> {
@@ -70,7 +73,8 @@ pub fn annotate(
     };
     let mut annotations: Vec<Annotation> = complexes.par_iter().map(describe).collect();
     if let Some(go) = &other.go {
-        annotations.iter_mut().zip(go.background.test(complexes)).for_each(|(a, go)| a.go = Some(go));
+        let background = Background::new(network, &go.ontology, &go.annotations);
+        annotations.iter_mut().zip(background.test(complexes)).for_each(|(a, go)| a.go = Some(go));
     }
     if let Some(coelution) = &other.coelution {
         annotations.iter_mut().zip(coelution.minima(complexes)).for_each(|(a, r)| a.min_coelution = r);

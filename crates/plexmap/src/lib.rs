@@ -2,5 +2,6 @@
 
 #[doc(hidden)]
 pub mod cli;
+pub mod pipeline;
 #[doc(hidden)]
 pub mod stored;

@@ -84,8 +84,12 @@ fn added_members_get_their_string_support() {
     let in_string = (0..26).map(|protein| protein != 25).collect();
     let string = Some(Links::new(edges(&[("ab", 0.9), ("ax", 0.6)]), in_string));
     let complexes = sets("abxz yz");
-    let found =
-        annotate(&[&complexes[0], &complexes[1]], &reference, &Independent { string, ..Default::default() });
+    let found = annotate(
+        &[&complexes[0], &complexes[1]],
+        &[],
+        &reference,
+        &Independent { string, ..Default::default() },
+    );
     assert_eq!(found[0].best_match.map(|best| best.complex), Some(0));
     assert_eq!((&found[0].added, &found[0].added_support[..]), (&sets("xz")[0], &[Some(0.3), None][..]));
     assert_eq!((found[0].string_score, found[1].string_score), (Some(0.5), None));

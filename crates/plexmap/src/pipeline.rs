@@ -1,0 +1,3 @@
+//! The stages of a run, a file for each.
+
+pub mod annotate;
