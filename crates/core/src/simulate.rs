@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Poisson, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Profiles};
 use crate::protein::{Edge, Members};
 use crate::reference::Reference;
 use cell::Cell;
@@ -51,6 +51,8 @@ pub struct Simulation {
     pub terms: Vec<Term>,
     /// Independent interaction scores from 0 to 1, for validation.
     pub links: Vec<Edge>,
+    /// A fractionation that is no part of the evidence, for validation.
+    pub independent: Profiles,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -74,6 +76,7 @@ pub fn simulate(settings: Settings) -> Result<Simulation, OutOfRange> {
     let cell = Cell::plant(proteins, rng);
     let (reference, known, hidden) = knowledge::curate(&cell, rng);
     let (terms, links) = (knowledge::terms(&cell, rng), knowledge::links(&cell, rng));
+    let independent = cfms::fractionate(&cell, "independent".into(), false, rng);
     let digits = proteins.to_string().len();
     let evidence = Evidence {
         proteins: (1..=proteins).map(|number| format!("SIM{number:0digits$}")).collect(),
@@ -84,7 +87,7 @@ pub fn simulate(settings: Settings) -> Result<Simulation, OutOfRange> {
         cfms: cfms::studies(&cell, fractionations, rng),
         ..Evidence::default()
     };
-    Ok(Simulation { evidence, reference, known, hidden, terms, links })
+    Ok(Simulation { evidence, reference, known, hidden, terms, links, independent })
 }
 
 type Random = Xoshiro256PlusPlus;

@@ -2,3 +2,4 @@
 
 pub mod complexes;
 pub mod pairs;
+pub mod simulation;

@@ -45,7 +45,7 @@ impl Peak {
     }
 }
 
-fn fractionate(cell: &Cell, name: String, counts: bool, rng: &mut Random) -> Profiles {
+pub fn fractionate(cell: &Cell, name: String, counts: bool, rng: &mut Random) -> Profiles {
     let peaks: Vec<_> =
         cell.complexes.iter().map(|_| rng.random_bool(INTACT).then(|| Peak::anywhere(rng))).collect();
     let columns = (1..=FRACTIONS).map(|fraction| format!("F{fraction:02}")).collect();
