@@ -22,9 +22,9 @@ pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
 
     let studies = evidence.cfms.iter().chain(&evidence.expression);
     let tables: Vec<_> = studies.flat_map(|study| &study.experiments).chain([independent]).collect();
-    tables
-        .par_iter()
-        .try_for_each(|table| folder.write(&format!("{}.tsv", table.name), |out| profiles(out, table, proteins)))?;
+    tables.par_iter().try_for_each(|table| {
+        folder.write(&format!("{}.tsv", table.name), |out| profiles(out, table, proteins))
+    })?;
     for screen in &evidence.apms {
         folder.write(&format!("{}.tsv", screen.name), |out| {
             writeln!(out, "run\tbait\tprey\tcount")?;
@@ -46,13 +46,16 @@ pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
         })?;
     }
 
-    let line = |members: &Members| members.iter().map(|&member| proteins.name(member)).collect::<Vec<_>>().join("\t");
+    let line = |members: &Members| {
+        members.iter().map(|&member| proteins.name(member)).collect::<Vec<_>>().join("\t")
+    };
     folder.write("reference.gmt", |out| {
         (reference.complexes.iter())
             .try_for_each(|complex| writeln!(out, "{}\tsimulated\t{}", complex.name, line(&complex.members)))
     })?;
     for (name, complexes) in [("planted_known.txt", known), ("planted_hidden.txt", hidden)] {
-        folder.write(name, |out| complexes.iter().try_for_each(|members| writeln!(out, "{}", line(members))))?;
+        folder
+            .write(name, |out| complexes.iter().try_for_each(|members| writeln!(out, "{}", line(members))))?;
     }
     folder.write("ontology.obo", |out| ontology(out, terms))?;
     folder.write("annotations.gaf", |out| annotations(out, terms, proteins))?;
