@@ -16,11 +16,14 @@ const SELECT: usize = 1100;
 /// or up to this many, if less than [`MASS`] of its flow would be left.
 const RECOVER: usize = 1400;
 const MASS: f32 = 0.9;
-/// Two-step paths that carry less than this are not followed: a thousand of them reach [`PRUNE`].
-const FAINT: f32 = 1e-7;
 /// A column whose entries all move by less than this has settled.
 const SETTLED: f32 = 1e-6;
+/// Paths and inflated entries under this share of their column's strongest are dropped. `mcl` follows them all,
+/// at several times the cost, for the same clusters but a few in a thousand.
+const FAINT: f32 = 1e-5;
 const MAX_ROUNDS: usize = 10_000;
+/// Columns that a thread takes at a time.
+const BATCH: usize = 64;
 
 /// The flow out of one node, strongest first.
 type Column = Vec<(Protein, f32)>;
@@ -34,34 +37,28 @@ pub fn mcl(graph: &Graph, inflation: f32) -> Vec<Cluster> {
 /// moved, so that the few slow parts of a network do not hold up the rest.
 fn limit(graph: &Graph, inflation: f32) -> Vec<Column> {
     let mut columns: Vec<Column> = graph.nodes().map(|node| first_column(graph, node)).collect();
-    let mut sums = vec![vec![0.0; graph.len()]; rayon::current_num_threads().min(graph.len() / 64 + 1)];
-    let mut sleeping_readers: Vec<Vec<Protein>> = vec![Vec::new(); graph.len()];
-    let mut awake: Vec<Protein> = graph.nodes().collect();
+    let mut workers =
+        vec![Worker::new(graph.len()); rayon::current_num_threads().min(graph.len() / BATCH + 1)];
+    let mut moved = vec![true; graph.len()];
     for _ in 0..MAX_ROUNDS {
-        if awake.is_empty() {
+        let stale = |&node: &usize| moved[node] || columns[node].iter().any(|entry| moved[entry.0 as usize]);
+        let stale: Vec<usize> = (0..graph.len()).filter(stale).collect();
+        if stale.is_empty() {
             break;
         }
-        let share = awake.len().div_ceil(sums.len()).max(64);
-        let next: Vec<(Protein, Option<Column>)> = (sums.par_iter_mut().zip(awake.par_chunks(share)))
-            .flat_map_iter(|(sums, nodes)| {
-                nodes.iter().map(|&node| {
-                    let old = &columns[node as usize];
-                    let new = inflate(prune(expand(old, &columns, sums)), inflation);
-                    (node, moved(old, &new, sums).then_some(new))
-                })
+        let turns = workers.len().min(stale.len().div_ceil(BATCH));
+        let next: Vec<Vec<(usize, Column)>> = (workers[..turns].par_iter_mut().enumerate())
+            .map(|(turn, worker)| {
+                let nodes = stale.chunks(BATCH).skip(turn).step_by(turns).flatten();
+                nodes
+                    .filter_map(|&node| Some((node, worker.step(&columns[node], &columns, inflation)?)))
+                    .collect()
             })
             .collect();
-        for &(node, _) in next.iter().filter(|(_, new)| new.is_none()) {
-            columns[node as usize].iter().for_each(|entry| sleeping_readers[entry.0 as usize].push(node));
+        moved.fill(false);
+        for (node, column) in next.into_iter().flatten() {
+            (columns[node], moved[node]) = (column, true);
         }
-        awake.clear();
-        for (node, column) in next.into_iter().filter_map(|(node, new)| Some((node, new?))) {
-            columns[node as usize] = column;
-            awake.push(node);
-            awake.append(&mut sleeping_readers[node as usize]);
-        }
-        awake.sort_unstable();
-        awake.dedup();
     }
     columns
 }
@@ -69,79 +66,100 @@ fn limit(graph: &Graph, inflation: f32) -> Vec<Column> {
 fn first_column(graph: &Graph, node: Protein) -> Column {
     let mut column: Column = graph.links(node).filter(|link| link.1 > 0.0).collect();
     column.push((node, column.iter().map(|link| link.1).reduce(f32::max).unwrap_or(1.0)));
-    sort(&mut column);
-    inflate(column, 1.0)
-}
-
-/// One column of the matrix's square. `sums` is all zero before and after.
-fn expand(column: &Column, columns: &[Column], sums: &mut [f32]) -> Column {
-    let mut reached = Vec::new();
-    // Relative to the strongest path, so that a hub's thinly spread flow is still followed.
-    let faint = FAINT.min(PRUNE * column[0].1 * columns[column[0].0 as usize][0].1);
-    for &(via, first) in column {
-        for &(to, second) in &columns[via as usize] {
-            let flow = first * second;
-            if flow < faint {
-                break;
-            }
-            if sums[to as usize] == 0.0 {
-                reached.push(to);
-            }
-            sums[to as usize] += flow;
-        }
-    }
-    reached.into_iter().map(|to| (to, std::mem::take(&mut sums[to as usize]))).collect()
-}
-
-fn prune(mut column: Column) -> Column {
-    let mass = |entries: &[(Protein, f32)]| entries.iter().map(|entry| entry.1).sum::<f32>();
-    let mut strong: Column = column.iter().copied().filter(|entry| entry.1 >= PRUNE).collect();
-    keep_strongest(&mut strong, SELECT);
-    if mass(&strong) >= MASS {
-        return strong;
-    }
-    keep_strongest(&mut column, RECOVER);
+    inflate(&mut column, 1.0);
     column
 }
 
-fn strongest_first(a: &(Protein, f32), b: &(Protein, f32)) -> std::cmp::Ordering {
-    b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+/// One thread's working space.
+#[derive(Clone)]
+struct Worker {
+    /// A sum for each node, all zero between columns.
+    sums: Vec<f32>,
+    reached: Vec<Protein>,
+    column: Column,
 }
 
-fn sort(column: &mut Column) {
-    column.sort_unstable_by(strongest_first);
-}
-
-fn keep_strongest(column: &mut Column, count: usize) {
-    if column.len() > count {
-        column.select_nth_unstable_by(count, strongest_first);
-        column.truncate(count);
+impl Worker {
+    fn new(nodes: usize) -> Self {
+        Self { sums: vec![0.0; nodes], reached: vec![0; nodes + 1], column: Vec::new() }
     }
-    sort(column);
+
+    /// What `old` becomes in one round, unless it has settled.
+    fn step(&mut self, old: &Column, columns: &[Column], inflation: f32) -> Option<Column> {
+        self.expand(old, columns);
+        prune(&mut self.column);
+        inflate(&mut self.column, inflation);
+        self.differs(old).then(|| self.column.clone())
+    }
+
+    /// One column of the matrix's square.
+    fn expand(&mut self, old: &Column, columns: &[Column]) {
+        let (sums, reached, mut count) = (&mut self.sums[..], &mut self.reached[..], 0);
+        let faint = FAINT * old[0].1 * columns[old[0].0 as usize][0].1;
+        for &(via, first) in old {
+            let least = faint / first;
+            for &(to, second) in columns[via as usize].iter().take_while(|entry| entry.1 >= least) {
+                // A branch here would be mispredicted half the time.
+                let sum = &mut sums[to as usize];
+                reached[count] = to;
+                count += usize::from(sum.to_bits() == 0);
+                *sum += first * second;
+            }
+        }
+        self.column.clear();
+        self.column.extend(reached[..count].iter().map(|&to| (to, std::mem::take(&mut sums[to as usize]))));
+    }
+
+    fn differs(&mut self, old: &Column) -> bool {
+        let (new, sums) = (&self.column, &mut self.sums);
+        if old.len() != new.len() || (old[0].1 - new[0].1).abs() > SETTLED {
+            return true;
+        }
+        old.iter().for_each(|&(to, flow)| sums[to as usize] = flow);
+        let differs = new.iter().any(|&(to, flow)| (sums[to as usize] - flow).abs() > SETTLED);
+        old.iter().for_each(|&(to, _)| sums[to as usize] = 0.0);
+        differs
+    }
 }
 
-/// Raises a sorted column to a power and scales it to sum to 1.
-fn inflate(mut column: Column, power: f32) -> Column {
-    let strongest = column[0].1;
-    for (_, flow) in &mut column {
+fn prune(column: &mut Column) {
+    let mut strong = 0;
+    for at in 0..column.len() {
+        let is_strong = column[at].1 >= PRUNE;
+        column.swap(strong, at);
+        strong += usize::from(is_strong);
+    }
+    let kept = strongest(&mut column[..strong], SELECT);
+    let enough = column[..kept].iter().map(|entry| entry.1).sum::<f32>() >= MASS;
+    let kept = if enough { kept } else { strongest(column, RECOVER) };
+    column.truncate(kept);
+}
+
+/// Flow is positive, so its bits are in the order of its values.
+fn strongest_first(&(node, flow): &(Protein, f32)) -> u64 {
+    u64::from(!flow.to_bits()) << 32 | u64::from(node)
+}
+
+/// Moves up to `count` of the strongest entries to the front, and says how many.
+fn strongest(entries: &mut [(Protein, f32)], count: usize) -> usize {
+    if entries.len() > count {
+        entries.select_nth_unstable_by_key(count, strongest_first);
+    }
+    entries.len().min(count)
+}
+
+/// Raises a column to a power, scales it to sum to 1, and sorts it.
+fn inflate(column: &mut Column, power: f32) {
+    let strongest = column.iter().fold(0.0, |most, entry| entry.1.max(most));
+    let least = libm::powf(FAINT, 1.0 / power) * strongest;
+    column.retain(|entry| entry.1 >= least);
+    column.sort_unstable_by_key(strongest_first);
+    for (_, flow) in column.iter_mut() {
         let ratio = *flow / strongest;
         *flow = if power == 2.0 { ratio * ratio } else { libm::powf(ratio, power) };
     }
-    let sum = column.iter().map(|entry| f64::from(entry.1)).sum::<f64>() as f32;
+    let sum: f32 = column.iter().map(|entry| entry.1).sum();
     column.iter_mut().for_each(|entry| entry.1 /= sum);
-    column.retain(|entry| entry.1 >= FAINT.min(1.0 / sum));
-    column
-}
-
-/// `sums` is all zero before and after.
-fn moved(old: &Column, new: &Column, sums: &mut [f32]) -> bool {
-    if old.len() != new.len() || (old[0].1 - new[0].1).abs() > SETTLED {
-        return true;
-    }
-    old.iter().for_each(|&(to, flow)| sums[to as usize] = flow);
-    let moved = new.iter().any(|&(to, flow)| (sums[to as usize] - flow).abs() > SETTLED);
-    old.iter().for_each(|&(to, _)| sums[to as usize] = 0.0);
-    moved
 }
 
 /// Attractors that feed each other form a cluster, and every other node joins its strongest attractor.
