@@ -2,10 +2,19 @@
 
 mod error;
 pub mod folder;
+mod identifiers;
 pub mod limits;
+mod load;
+pub mod read;
+pub mod sources;
+pub mod summary;
 pub mod table;
 pub mod text;
 pub mod validation;
 pub mod write;
 
 pub use error::{Error, Result};
+pub use identifiers::Identifiers;
+pub use load::{Loaded, load};
+pub use sources::Sources;
+pub use summary::{SourceKind, SourceReport};

@@ -19,7 +19,7 @@ mod records;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-pub use header::key;
+pub use header::{key, words};
 pub use number::{Decimal, is_missing};
 use records::{Record, Records};
 
@@ -85,6 +85,29 @@ impl Table {
         self.ahead.iter().map(|record| Row { table: self, record })
     }
 
+    /// The number of columns, by the header and the first rows.
+    pub fn width(&self) -> usize {
+        self.ahead.iter().map(Record::span).fold(self.header.len(), usize::max)
+    }
+
+    /// For lists of bare names that separate them by tabs here and by spaces there.
+    pub fn split_at_spaces_if_mixed(&mut self) {
+        let words = |record: &Record| record.texts().flat_map(str::split_whitespace).count();
+        let mut rows = self.ahead.iter().skip(self.ahead.len().min(4) / 4);
+        let Some(width) = rows.clone().next_back().map(words) else { return };
+        let is_mixed = rows.clone().any(|row| row.filled() < width) && rows.all(|row| words(row) == width);
+        let ends_in_number = |row: &Record| {
+            row.texts()
+                .flat_map(str::split_whitespace)
+                .last()
+                .is_some_and(|word| self.decimal.parse(word).is_some())
+        };
+        if is_mixed && (width == 2 || width == 3 && self.ahead.back().is_some_and(ends_in_number)) {
+            self.records.split_at_spaces = true;
+            self.ahead.iter_mut().for_each(Record::split_at_spaces);
+        }
+    }
+
     /// The next row. Notes that start with `#`, and repeats of the header, are skipped.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         loop {
@@ -119,6 +142,10 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    pub fn path(&self) -> &'a Path {
+        &self.table.path
+    }
+
     pub fn line(&self) -> u64 {
         self.record.line
     }
@@ -140,13 +167,23 @@ impl<'a> Row<'a> {
 
     /// A cell as a number, NaN if it is missing, or `None` if it is other text.
     pub fn try_number(&self, column: usize) -> Option<f64> {
-        self.table.decimal.parse(self.text(column))
+        self.parse(self.text(column))
+    }
+
+    /// Like [`Row::try_number`], for a part of a cell.
+    pub fn parse(&self, text: &str) -> Option<f64> {
+        self.table.decimal.parse(text)
+    }
+
+    /// Whether a cell is like `1,234` in a table that does not tell its decimal mark.
+    pub fn is_ambiguous_number(&self, column: usize) -> bool {
+        self.try_number(column).is_none() && Decimal::Comma.parse(self.text(column)).is_some()
     }
 
     /// A cell as a number, NaN if it is missing. It may be infinite.
     pub fn number(&self, column: usize) -> Result<f64> {
         self.try_number(column).ok_or_else(|| {
-            if Decimal::Comma.parse(self.text(column)).is_some() {
+            if self.is_ambiguous_number(column) {
                 self.cell_error(column, "the comma could mark decimals or thousands")
                     .fix("Save the table with decimal points and no thousands separators")
             } else {

@@ -1,7 +1,9 @@
 //! The command line: a module for each subcommand, each with its `Args` and `run`.
 
+mod check;
 mod completions;
 mod demo;
+mod inputs;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
+    Check(check::Args),
     Completions(completions::Args),
 }
 
@@ -37,6 +40,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global()?;
     match cli.command {
         Command::Demo(args) => demo::run(args),
+        Command::Check(args) => check::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 pub mod cli;
+pub mod config;
 pub mod pipeline;
+pub mod settings;
 #[doc(hidden)]
 pub mod stored;

@@ -9,6 +9,15 @@ pub fn key(header: &str) -> String {
     header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// The runs of letters and digits of a header, in lower case.
+pub fn words(header: &str) -> Vec<String> {
+    header
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
 impl Table {
     /// Drops the titles and notes above a table whose rows are about equally long.
     pub fn skip_titles(&mut self) {

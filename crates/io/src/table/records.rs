@@ -27,6 +27,10 @@ impl Record {
         self.cells.iter().map(trim)
     }
 
+    pub fn split_at_spaces(&mut self) {
+        self.cells = self.texts().flat_map(str::split_whitespace).collect();
+    }
+
     pub fn filled(&self) -> usize {
         self.texts().filter(|text| !text.is_empty()).count()
     }
@@ -53,6 +57,7 @@ pub struct Records {
     reader: csv::Reader<Chain<Cursor<Vec<u8>>, Text>>,
     pub delimiter: u8,
     pub sheet: Option<String>,
+    pub split_at_spaces: bool,
     rows: u64,
     previous_width: usize,
 }
@@ -75,7 +80,7 @@ impl Records {
         let sheet = text.sheet.take();
         let reader =
             delimiter::parser(delimiter).buffer_capacity(BUFFER).from_reader(Cursor::new(sample).chain(text));
-        Ok(Self { reader, delimiter, sheet, rows: 0, previous_width: 0 })
+        Ok(Self { reader, delimiter, sheet, split_at_spaces: false, rows: 0, previous_width: 0 })
     }
 
     /// Fills `record` with the next row that is not empty, and tells whether there was one.
@@ -100,7 +105,10 @@ impl Records {
                 return Err(Error::new(path, cause).line(record.line));
             }
             self.previous_width = record.cells.len();
-            if self.delimiter == b' ' && record.cells.iter().any(|c| c.is_empty() || c.contains('\t')) {
+            if self.split_at_spaces {
+                record.split_at_spaces();
+            } else if self.delimiter == b' ' && record.cells.iter().any(|c| c.is_empty() || c.contains('\t'))
+            {
                 record.cells =
                     record.cells.iter().flat_map(|c| c.split('\t')).filter(|c| !c.is_empty()).collect();
             }

@@ -1,0 +1,91 @@
+//! From a name of any usual kind to the one name that a protein has in a run.
+
+mod map;
+pub(crate) mod name;
+
+use std::cmp::Ordering;
+use std::path::Path;
+
+use name::Reject;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+/// An identifier map. The default has none, and takes names as written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identifiers {
+    /// Sorted.
+    genes: Vec<String>,
+    /// Sorted by name without case, then by name, and distinct in name.
+    entries: Vec<Entry>,
+    /// For each gene, the positions of its other names in `entries`.
+    aliases: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    name: String,
+    standing: Standing,
+    /// `None` if several genes have an equal claim.
+    gene: Option<u32>,
+}
+
+/// How good a name's claim to a gene is, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Standing {
+    Symbol,
+    Accession,
+    Previous,
+    Alias,
+    OtherCase,
+}
+
+impl Identifiers {
+    /// Reads the HGNC table, a UniProt export or a two-column map.
+    pub fn read(path: Option<&Path>) -> Result<Self> {
+        path.map_or_else(|| Ok(Self::default()), map::read)
+    }
+
+    pub fn has_map(&self) -> bool {
+        !self.genes.is_empty()
+    }
+
+    /// The protein that `name` stands for: of a group, the first member that is known.
+    /// Decoys, contaminants and names that a spreadsheet turned into dates stand for none.
+    pub fn resolve(&self, name: &str) -> Option<String> {
+        let members = name::members(name).ok()?;
+        let found = members.iter().find_map(|member| self.find(member).ok());
+        found.map(|(protein, _)| protein.to_owned())
+    }
+
+    /// The previous symbols, aliases and accessions that resolve to `protein`.
+    pub fn aliases(&self, protein: &str) -> Vec<&str> {
+        let gene = self.genes.binary_search_by(|gene| gene.as_str().cmp(protein));
+        let positions = gene.ok().and_then(|gene| self.aliases.get(gene)).into_iter().flatten();
+        positions.filter_map(|&at| self.entries.get(at as usize)).map(|entry| entry.name.as_str()).collect()
+    }
+
+    /// Looks up one member of a group.
+    pub(crate) fn find<'a>(&'a self, name: &'a str) -> std::result::Result<(&'a str, Standing), Reject> {
+        if !self.has_map() {
+            return Ok((name, Standing::Symbol));
+        }
+        let start = self.entries.partition_point(|entry| caseless(&entry.name, name).is_lt());
+        let similar =
+            || self.entries[start..].iter().take_while(|entry| entry.name.eq_ignore_ascii_case(name));
+        let exact = similar().find(|entry| entry.name == name);
+        let best = exact.or_else(|| similar().min_by_key(|entry| entry.standing)).ok_or(Reject::Unknown)?;
+        // `NA` is an alias in HGNC, but far more often it is R's missing value.
+        if name == "NA" && best.standing > Standing::Accession {
+            return Err(Reject::Blank);
+        }
+        let rivalled = || similar().any(|entry| entry.standing == best.standing && entry.gene != best.gene);
+        let gene = best.gene.filter(|_| exact.is_some() || !rivalled());
+        let gene = gene.and_then(|gene| self.genes.get(gene as usize)).ok_or(Reject::Ambiguous)?;
+        Ok((gene, if exact.is_some() { best.standing } else { Standing::OtherCase }))
+    }
+}
+
+fn caseless(a: &str, b: &str) -> Ordering {
+    a.bytes().map(|byte| byte.to_ascii_uppercase()).cmp(b.bytes().map(|byte| byte.to_ascii_uppercase()))
+}

@@ -1,0 +1,161 @@
+//! From a list of sources to evidence: read every file, settle the names, and build each source.
+
+mod annotations;
+mod apms;
+mod choice;
+mod naming;
+mod overlap;
+mod plan;
+mod profiles;
+mod reference;
+
+use std::path::Path;
+
+use plan::{Job, Raw};
+use plexmap_core::evidence::{Evidence, Study};
+use plexmap_core::protein::{Protein, Proteins};
+use plexmap_core::reference::Reference;
+use rayon::prelude::*;
+
+use crate::sources::ProfileSource;
+use crate::{Error, Identifiers, Result, SourceKind, SourceReport, Sources};
+
+pub struct Loaded {
+    pub evidence: Evidence,
+    /// Empty if none was given.
+    pub reference: Reference,
+    pub identifiers: Identifiers,
+    /// One for each source, then the reference's.
+    pub reports: Vec<SourceReport>,
+}
+
+/// Reads all sources. The result does not depend on the order of any file's rows.
+pub fn load(sources: &Sources) -> Result<Loaded> {
+    let jobs = plan::jobs(sources)?;
+    let (identifiers, raws) =
+        rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));
+    assemble(&jobs, raws?, identifiers?)
+}
+
+/// Reads fractionations on their own, as for validation: their proteins, and an experiment for each file
+/// or stacked replicate. With no map, a group's member that is in `known` stands for it.
+pub fn profile_table(
+    files: &[impl AsRef<Path>],
+    identifiers: &Identifiers,
+    known: &Proteins,
+) -> Result<(Proteins, Study)> {
+    let file = crate::sources::Files(files.iter().map(|file| file.as_ref().to_owned()).collect());
+    let jobs = plan::jobs(&Sources {
+        cfms: vec![ProfileSource { file, ..ProfileSource::default() }],
+        ..Sources::default()
+    })?;
+    let (mut raw, job) = (read_all(&jobs)?.remove(0), &jobs[0]);
+    let proteins =
+        naming::assign(raw.keys().into_iter().map(|keys| (0, keys)).collect(), identifiers, known)?;
+    let mut evidence = Evidence::default();
+    build(job, raw, &mut evidence, &mut Reference::default())?;
+    Ok((proteins, evidence.cfms.remove(0)))
+}
+
+/// Of several faults, the first in the order of the sources is reported, whatever the threads do.
+fn read_all(jobs: &[Job]) -> Result<Vec<Raw>> {
+    jobs.par_iter().with_max_len(1).map(Job::read).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Result<Loaded> {
+    // Baits count as a source apart from their preys, so that both sides settle on one kind of identifier.
+    let parties = raws.iter_mut().enumerate().flat_map(|(at, raw)| {
+        raw.keys()
+            .into_iter()
+            .map(move |keys| (2 * at + usize::from(keys.role == crate::read::keys::Role::Bait), keys))
+    });
+    let proteins = naming::assign(parties.collect(), &identifiers, &Proteins::default())?;
+    let parts: Vec<Result<_>> = (jobs, raws)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(job, raw)| {
+            let (mut evidence, mut reference) = (Evidence::default(), Reference::default());
+            build(job, raw, &mut evidence, &mut reference).map(|built| (evidence, reference, built))
+        })
+        .collect();
+    let (mut evidence, mut reference) = (Evidence { proteins, ..Evidence::default() }, Reference::default());
+    let mut built = Vec::new();
+    for part in parts {
+        let (more, known, source) = part?;
+        evidence.apms.extend(more.apms);
+        evidence.cfms.extend(more.cfms);
+        evidence.expression.extend(more.expression);
+        evidence.location_profiles.extend(more.location_profiles);
+        evidence.locations.extend(more.locations);
+        evidence.pairs.extend(more.pairs);
+        reference.complexes.extend(known.complexes);
+        reference.pairs = reference.pairs.or(known.pairs);
+        built.push(source);
+    }
+    let reports = overlap::measure(built, &evidence.proteins);
+    Ok(Loaded { evidence, reference, identifiers, reports })
+}
+
+/// Adds one source to `evidence` or `reference`, and gives its report and its sorted proteins.
+fn build(
+    job: &Job,
+    mut raw: Raw,
+    evidence: &mut Evidence,
+    reference: &mut Reference,
+) -> Result<(SourceReport, Vec<Protein>)> {
+    let files = job.files.iter().map(|file| file.display().to_string()).collect();
+    let mut report =
+        SourceReport { name: job.name.clone(), kind: job.kind, files, ..SourceReport::default() };
+    raw.reports().into_iter().for_each(|part| report.absorb(part));
+    raw.keys().into_iter().for_each(|keys| report.absorb(&keys.report));
+    let proteins = match raw {
+        Raw::Apms(files) => apms::build(&files, &mut report, &mut evidence.apms)?,
+        Raw::Profiles(files) => {
+            let studies = match job.kind {
+                SourceKind::Cfms => &mut evidence.cfms,
+                SourceKind::Expression => &mut evidence.expression,
+                _ => &mut evidence.location_profiles,
+            };
+            profiles::build(&files, &job.files, &mut report, studies)
+        }
+        Raw::Locations(files) => annotations::locations(&files, &mut report, &mut evidence.locations),
+        Raw::Pairs(files) => annotations::pair_scores(&files, &mut report, &mut evidence.pairs),
+        Raw::Complexes(file) => reference::complexes(&file, &mut report, &mut reference.complexes),
+        Raw::Labels(file) => reference::labels(&file, &mut report, reference.pairs.insert(Vec::new())),
+    };
+    report.proteins = proteins.len();
+    if proteins.is_empty() {
+        return Err(nothing_left(job, &report));
+    }
+    Ok((report, proteins))
+}
+
+fn nothing_left(job: &Job, report: &SourceReport) -> Error {
+    let Some(most) = report.dropped.iter().max_by_key(|dropped| dropped.count) else {
+        return Error::new(&job.files[0], "the file has no rows of data");
+    };
+    let cause = format!(
+        "nothing is left of this source; mostly: {}, as in {}",
+        most.reason,
+        most.examples.join(", ")
+    );
+    let error = Error::new(&job.files[0], cause);
+    if most.reason.contains("identifier map") {
+        let columns = report.identifier_columns.join(", ");
+        error.fix(format!("The names are from column {columns}: check that it is the right one, and that the map is of this organism and has this kind of identifier"))
+    } else {
+        error
+    }
+}
+
+/// The distinct proteins among `all`, sorted, without sorting millions of repeats.
+fn distinct(all: impl Iterator<Item = Protein>) -> Vec<Protein> {
+    let mut seen = Vec::new();
+    for protein in all.map(|protein| protein as usize) {
+        if protein >= seen.len() {
+            seen.resize(protein + 1, false);
+        }
+        seen[protein] = true;
+    }
+    (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
+}

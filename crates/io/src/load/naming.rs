@@ -1,0 +1,255 @@
+//! Gives every key of every file its protein, and counts what became of the names.
+
+use plexmap_core::protein::Proteins;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::choice::{self, Support};
+use crate::identifiers::Standing;
+use crate::identifiers::name::{self, Kind, Reject};
+use crate::read::apms::baits::name_parts;
+use crate::read::keys::{Key, Keys, Role};
+use crate::summary::some_of;
+use crate::{Error, Identifiers, Result, SourceReport, limits};
+
+type Group<'a> = std::result::Result<Vec<&'a str>, Reject>;
+
+/// One file's keys, split into the members of their groups.
+pub struct Party<'a> {
+    pub source: usize,
+    pub keys: &'a Keys,
+    /// For each column, a group for each key.
+    pub columns: Vec<Vec<Group<'a>>>,
+}
+
+/// How a key came by its protein.
+struct Found<'a> {
+    protein: &'a str,
+    written: &'a str,
+    standing: Standing,
+    position: usize,
+    from_group: bool,
+    from_label: bool,
+}
+
+enum Namer<'a> {
+    Map(&'a Identifiers),
+    Overlap(Support<'a>),
+}
+
+/// Fills in the proteins and the report of each `(source, keys)`, and gives all proteins.
+pub fn assign(
+    mut all: Vec<(usize, &mut Keys)>,
+    identifiers: &Identifiers,
+    known: &Proteins,
+) -> Result<Proteins> {
+    let parties: Vec<Party> = all.par_iter().map(|(source, keys)| Party::new(*source, keys)).collect();
+    let (namer, chosen): (Namer, Vec<Option<usize>>) = if identifiers.has_map() {
+        (Namer::Map(identifiers), parties.iter().map(|party| party.fullest_column(identifiers)).collect())
+    } else {
+        let chosen = choice::columns(&parties);
+        (Namer::Overlap(Support::new(&parties, &chosen, known)), chosen.into_iter().map(Some).collect())
+    };
+    let named: Vec<_> =
+        parties.par_iter().zip(chosen).map(|(party, column)| party.name(&namer, column)).collect();
+    let names: FxHashSet<&str> = named.iter().flat_map(|(names, _)| names).flatten().copied().collect();
+    if names.len() > limits::PROTEINS {
+        let cause =
+            format!("the sources name {} proteins, and the limit is {}", names.len(), limits::PROTEINS);
+        return Err(
+            Error::plain(cause).fix("Give an identifier map with --ids, so that each protein has one name")
+        );
+    }
+    let proteins: Proteins = names.into_iter().collect();
+    let find =
+        |names: Vec<Option<&str>>| names.into_iter().map(|name| proteins.find(name?)).collect::<Vec<_>>();
+    let found: Vec<_> = named.into_par_iter().map(|(names, report)| (find(names), report)).collect();
+    for ((_, keys), found) in all.iter_mut().zip(found) {
+        (keys.proteins, keys.report) = found;
+    }
+    Ok(proteins)
+}
+
+impl<'a> Party<'a> {
+    fn new(source: usize, keys: &'a Keys) -> Self {
+        let column = |position: usize| {
+            let mut groups: Vec<Group> =
+                (0..keys.len() as Key).map(|key| name::members(keys.cell(key, position))).collect();
+            let named = groups.iter().flatten().count();
+            let among_symbols =
+                groups.iter().flatten().filter(|group| name::is_digits(group[0])).count() * 2 < named;
+            // One row named NA is a protein. Many are R's missing names.
+            let rows_named_na =
+                (groups.iter().zip(&keys.uses)).filter(|(group, _)| group.as_deref() == Ok(&["NA"]));
+            let na_is_blank =
+                rows_named_na.map(|(_, &uses)| if keys.one_row_each { uses } else { 1 }).sum::<u64>() > 2;
+            for group in &mut groups {
+                match group.as_deref() {
+                    Ok([only]) if among_symbols && name::is_day_number(only) => *group = Err(Reject::Date),
+                    Ok(["NA"]) if na_is_blank => *group = Err(Reject::Blank),
+                    _ => {}
+                }
+            }
+            groups
+        };
+        Self { source, keys, columns: (0..keys.labels.len().max(1)).map(column).collect() }
+    }
+
+    /// For a reference, the column in which the map finds the most proteins. Other files use all their columns.
+    fn fullest_column(&self, identifiers: &'a Identifiers) -> Option<usize> {
+        let found = |position: &usize| {
+            let names = self.columns[*position].iter().flatten().flatten();
+            names.filter_map(|name| Some(identifiers.find(name).ok()?.0)).collect::<FxHashSet<_>>().len()
+        };
+        (self.keys.role == Role::Member).then(|| (0..self.columns.len()).rev().max_by_key(found).unwrap_or(0))
+    }
+
+    fn find(
+        &self,
+        key: Key,
+        namer: &Namer<'a>,
+        only: Option<usize>,
+    ) -> std::result::Result<Found<'a>, Reject> {
+        let group = |position: usize| &self.columns[position][key as usize];
+        let mut rejects = (0..self.columns.len()).filter_map(|position| group(position).as_ref().err());
+        if let Some(&reject) = rejects.find(|&&reject| reject <= Reject::Contaminant) {
+            return Err(reject);
+        }
+        let mut reject = Reject::Blank;
+        for position in only.map_or(0..self.columns.len(), |only| only..only + 1) {
+            match group(position)
+                .as_deref()
+                .map_err(|&reject| reject)
+                .and_then(|group| namer.find(group, self.keys.role))
+            {
+                Ok(found) => return Ok(Found { position, ..found }),
+                Err(why) => reject = reject.min(why),
+            }
+        }
+        Err(reject)
+    }
+
+    fn name(&self, namer: &Namer<'a>, only: Option<usize>) -> (Vec<Option<&'a str>>, SourceReport) {
+        let (keys, mut report) = (self.keys, SourceReport::default());
+        let what = match keys.role {
+            Role::Protein => "",
+            Role::Bait => "bait: ",
+            Role::Member => "member: ",
+        };
+        let (mut names, mut found, mut strays) = (vec![None; keys.len()], Vec::new(), Vec::new());
+        for key in (0..keys.len() as Key).filter(|&key| keys.uses[key as usize] > 0) {
+            let shown = only.map_or(keys.shown(key), |only| keys.cell(key, only));
+            match self.find(key, namer, only) {
+                _ if keys.role == Role::Member && shown.is_empty() => {}
+                Ok(one) => {
+                    names[key as usize] = Some(one.protein);
+                    strays.extend(
+                        matches!(namer, Namer::Overlap(support) if !support.has(one.protein))
+                            .then_some(shown),
+                    );
+                    found.push(one);
+                }
+                Err(reject) => {
+                    report.drop(&format!("{what}{}", reject.reason()), keys.uses[key as usize], shown);
+                    strays.extend((!shown.is_empty()).then_some(shown));
+                }
+            }
+        }
+        if keys.role == Role::Bait && !strays.is_empty() {
+            strays.sort_unstable();
+            strays.dedup();
+            report.warnings.push(format!("baits that match no protein: {}", some_of(&strays, 30)));
+        }
+        if let Some(dates) =
+            report.dropped.iter().find(|dropped| dropped.reason.ends_with(Reject::Date.reason()))
+        {
+            let examples = dates.examples.join(", ");
+            report.warnings.push(format!(
+                "a spreadsheet turned names into dates ({examples}); they were dropped, so restore them"
+            ));
+        }
+        self.describe(&found, only, namer, &mut report);
+        (names, report)
+    }
+
+    fn describe(&self, found: &[Found], only: Option<usize>, namer: &Namer, report: &mut SourceReport) {
+        let labels = self.keys.labels.iter().enumerate();
+        let is_used = |position: usize| {
+            only.map_or(found.is_empty(), |only| only == position)
+                || found.iter().any(|one| one.position == position)
+        };
+        report.identifier_columns =
+            labels.filter(|&(position, _)| is_used(position)).map(|(_, label)| label.clone()).collect();
+        let mut kinds = std::collections::BTreeMap::<&str, u64>::new();
+        for one in found {
+            let kind = match one.standing {
+                Standing::Previous => "previous symbol",
+                Standing::Alias => "alias",
+                Standing::OtherCase => "name in another letter case",
+                Standing::Symbol | Standing::Accession => Kind::of(one.written).label(),
+            };
+            *kinds.entry(kind).or_default() += 1;
+        }
+        report.identifier_kinds = kinds.into_iter().map(|(kind, count)| (kind.to_owned(), count)).collect();
+        if found.iter().any(|one| one.from_group) {
+            report.note(match namer {
+                Namer::Map(_) => "a protein group stands for its first member that the map knows",
+                Namer::Overlap(_) => {
+                    "a protein group stands for its member that the reference or most other files have"
+                }
+            });
+        }
+        if matches!(namer, Namer::Overlap(_)) && self.columns.len() > 1 {
+            report.note(format!(
+                "of {}, the column was chosen by overlap with the other inputs",
+                self.keys.labels.join(", ")
+            ));
+        }
+        let labelled = found.iter().filter(|one| one.from_label);
+        let mut labelled: Vec<String> =
+            labelled.map(|one| format!("{} as {}", one.written, one.protein)).collect();
+        labelled.sort_unstable();
+        if !labelled.is_empty() {
+            report.note(format!("bait labels were read: {}", some_of(&labelled, 8)));
+        }
+    }
+}
+
+impl<'a> Namer<'a> {
+    fn find(&self, group: &[&'a str], role: Role) -> std::result::Result<Found<'a>, Reject> {
+        let found = |(protein, standing), written, from_label| Found {
+            protein,
+            written,
+            standing,
+            position: 0,
+            from_group: group.len() > 1,
+            from_label,
+        };
+        let parts = || if role == Role::Bait { name_parts(group[0]) } else { Vec::new() };
+        match self {
+            Self::Map(identifiers) => {
+                let whole =
+                    group.iter().find_map(|name| Some(found(identifiers.find(name).ok()?, name, false)));
+                // Short words are aliases of something by chance, so in a label a symbol counts first.
+                let part = || {
+                    let known = parts().into_iter().filter_map(|part| {
+                        identifiers
+                            .find(part)
+                            .ok()
+                            .filter(|&(_, standing)| standing != Standing::Alias || part.len() > 3)
+                    });
+                    known
+                        .min_by_key(|&(_, standing)| standing == Standing::Alias)
+                        .map(|known| found(known, group[0], true))
+                };
+                whole.or_else(part).ok_or_else(|| identifiers.find(group[0]).err().unwrap_or(Reject::Unknown))
+            }
+            Self::Overlap(support) => {
+                let best = support.best(group);
+                let part =
+                    if support.has(best) { None } else { parts().into_iter().find(|part| support.has(part)) };
+                Ok(found((part.unwrap_or(best), Standing::Symbol), best, part.is_some()))
+            }
+        }
+    }
+}

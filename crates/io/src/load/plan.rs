@@ -1,0 +1,187 @@
+//! Turns sources into jobs with distinct names and expanded paths, and reads their files.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::read::apms::{RawScreen, saint};
+use crate::read::complexes::{self, RawComplexes};
+use crate::read::keys::Keys;
+use crate::read::locations::{self, RawLocations};
+use crate::read::pairs::{self, RawPairs, Value};
+use crate::read::profiles::{self, RawProfiles};
+use crate::sources::{ApmsSource, Files, LocationSource, PairSource, ProfileSource, stem};
+use crate::{Error, Result, SourceKind, SourceReport, Sources, read};
+
+pub struct Job {
+    pub name: String,
+    pub kind: SourceKind,
+    /// Never empty.
+    pub files: Vec<PathBuf>,
+    reader: Reader,
+}
+
+enum Reader {
+    Apms(ApmsSource, Vec<PathBuf>),
+    Profiles(ProfileSource),
+    Locations(LocationSource),
+    Pairs(PairSource),
+    Complexes(Option<String>),
+    Labels,
+}
+
+/// A source's files as read, with their names as written.
+pub enum Raw {
+    Apms(Vec<RawScreen>),
+    Profiles(Vec<RawProfiles>),
+    Locations(Vec<RawLocations>),
+    Pairs(Vec<RawPairs>),
+    Complexes(Box<RawComplexes>),
+    Labels(Box<RawPairs>),
+}
+
+#[derive(Default)]
+struct Plan {
+    jobs: Vec<Job>,
+    /// Whether each job's name was set by the user.
+    named: Vec<bool>,
+}
+
+pub fn jobs(sources: &Sources) -> Result<Vec<Job>> {
+    let mut plan = Plan::default();
+    let quantity = |own: &Option<String>| own.clone().or_else(|| sources.quantity.clone());
+    for source in &sources.apms {
+        let (files, baits) = saint::sort_files(expand(&source.file)?, source.sheet.as_deref())?;
+        let reader =
+            Reader::Apms(ApmsSource { quantity: quantity(&source.quantity), ..source.clone() }, baits);
+        plan.add(&source.name, SourceKind::Apms, files, reader);
+    }
+    for (kind, list) in [
+        (SourceKind::Cfms, &sources.cfms),
+        (SourceKind::Expression, &sources.expression),
+        (SourceKind::LocationProfiles, &sources.location_profiles),
+    ] {
+        for source in list {
+            let reader =
+                Reader::Profiles(ProfileSource { quantity: quantity(&source.quantity), ..source.clone() });
+            plan.add(&source.name, kind, expand(&source.file)?, reader);
+        }
+    }
+    for source in &sources.location {
+        let files = expand(&source.file)?;
+        if locations::holds_profiles(&files[0], source)? {
+            let (sheet, id) = (source.sheet.clone(), source.id.clone());
+            let profiles = ProfileSource { sheet, id, quantity: quantity(&None), ..ProfileSource::default() };
+            plan.add(&source.name, SourceKind::LocationProfiles, files, Reader::Profiles(profiles));
+        } else {
+            plan.add(&source.name, SourceKind::Location, files, Reader::Locations(source.clone()));
+        }
+    }
+    for source in &sources.pairs {
+        plan.add(&source.name, SourceKind::Pairs, expand(&source.file)?, Reader::Pairs(source.clone()));
+    }
+    for (name, kind, path, reader) in [
+        ("reference", SourceKind::Reference, &sources.reference, Reader::Complexes(sources.organism.clone())),
+        ("reference_pairs", SourceKind::ReferencePairs, &sources.reference_pairs, Reader::Labels),
+    ] {
+        if let Some(path) = path {
+            plan.jobs.push(Job { name: name.into(), kind, files: vec![path.clone()], reader });
+            plan.named.push(false);
+        }
+    }
+    plan.with_distinct_names()
+}
+
+fn expand(files: &Files) -> Result<Vec<PathBuf>> {
+    if files.0.is_empty() {
+        return Err(Error::plain("a source has no file").fix("Add a line such as file = \"table.tsv\" to it"));
+    }
+    files.expand()
+}
+
+impl Plan {
+    fn add(&mut self, name: &Option<String>, kind: SourceKind, files: Vec<PathBuf>, reader: Reader) {
+        self.named.push(name.is_some());
+        let usual = if files.len() > 1 && kind == SourceKind::Cfms { "cfms".into() } else { stem(&files[0]) };
+        self.jobs.push(Job { name: name.clone().unwrap_or(usual), kind, files, reader });
+    }
+
+    fn with_distinct_names(mut self) -> Result<Vec<Job>> {
+        let mut taken = FxHashSet::default();
+        for (job, _) in self.jobs.iter().zip(&self.named).filter(|(_, named)| **named) {
+            if job.name.trim().is_empty()
+                || job.name.contains(char::is_control)
+                || !taken.insert(job.name.clone())
+            {
+                let error = Error::plain("a source's name is empty, used twice or not on one line");
+                return Err(error.value(&job.name).fix("Give each source a name of its own"));
+            }
+        }
+        for (job, _) in self.jobs.iter_mut().zip(&self.named).filter(|(_, named)| !**named) {
+            job.name = unused_name(&job.name, &mut taken);
+        }
+        Ok(self.jobs)
+    }
+}
+
+/// `name`, or `name_2` and so on if that is taken.
+pub fn unused_name(name: &str, taken: &mut FxHashSet<String>) -> String {
+    let (mut unused, mut number) = (name.to_owned(), 1);
+    while !taken.insert(unused.clone()) {
+        number += 1;
+        unused = format!("{name}_{number}");
+    }
+    unused
+}
+
+impl Job {
+    pub fn read(&self) -> Result<Raw> {
+        Ok(match &self.reader {
+            Reader::Apms(source, baits) => {
+                Raw::Apms(self.each(|file| read::apms::read(file, source, baits))?)
+            }
+            Reader::Profiles(source) => {
+                Raw::Profiles(self.each(|file| profiles::read(file, source, self.kind))?)
+            }
+            Reader::Locations(source) => Raw::Locations(self.each(|file| locations::read(file, source))?),
+            Reader::Pairs(source) => Raw::Pairs(self.each(|file| pairs::read(file, source, Value::Score))?),
+            Reader::Complexes(organism) => {
+                Raw::Complexes(complexes::read(&self.files[0], organism.as_deref())?.into())
+            }
+            Reader::Labels => {
+                Raw::Labels(pairs::read(&self.files[0], &PairSource::default(), Value::Label)?.into())
+            }
+        })
+    }
+
+    fn each<T: Send>(&self, read: impl Fn(&PathBuf) -> Result<T> + Send + Sync) -> Result<Vec<T>> {
+        self.files.par_iter().with_max_len(1).map(read).collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+impl Raw {
+    pub fn keys(&mut self) -> Vec<&mut Keys> {
+        match self {
+            Self::Apms(files) => {
+                files.iter_mut().flat_map(|file| [&mut file.baits, &mut file.preys]).collect()
+            }
+            Self::Profiles(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
+            Self::Locations(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
+            Self::Pairs(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
+            Self::Complexes(file) => vec![&mut file.keys],
+            Self::Labels(file) => vec![&mut file.keys],
+        }
+    }
+
+    pub fn reports(&self) -> Vec<&SourceReport> {
+        match self {
+            Self::Apms(files) => files.iter().map(|file| &file.report).collect(),
+            Self::Profiles(files) => files.iter().map(|file| &file.report).collect(),
+            Self::Locations(files) => files.iter().map(|file| &file.report).collect(),
+            Self::Pairs(files) => files.iter().map(|file| &file.report).collect(),
+            Self::Complexes(file) => vec![&file.report],
+            Self::Labels(file) => vec![&file.report],
+        }
+    }
+}

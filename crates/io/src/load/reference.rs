@@ -1,0 +1,55 @@
+//! Builds the reference: distinct complexes of two or more proteins, and labelled pairs.
+
+use plexmap_core::protein::Protein;
+use plexmap_core::reference::{KnownComplex, LabelledPair};
+
+use super::annotations::best_edges;
+use super::distinct;
+use crate::SourceReport;
+use crate::read::complexes::RawComplexes;
+use crate::read::pairs::RawPairs;
+
+pub fn complexes(
+    file: &RawComplexes,
+    report: &mut SourceReport,
+    known: &mut Vec<KnownComplex>,
+) -> Vec<Protein> {
+    for (name, keys) in &file.complexes {
+        let mut members: Vec<Protein> = keys.iter().filter_map(|&key| file.keys.protein(key)).collect();
+        members.sort_unstable();
+        members.dedup();
+        if members.len() < 2 {
+            let example =
+                if name.is_empty() { keys.first().map_or("", |&key| file.keys.shown(key)) } else { name };
+            report.drop("complex of fewer than two proteins", 1, example);
+        } else {
+            known.push(KnownComplex { name: name.clone(), members });
+        }
+    }
+    report.matched = known.len() as u64;
+    known.sort_unstable_by(|a, b| (&a.members, &a.name).cmp(&(&b.members, &b.name)));
+    known.dedup_by(|a, b| a.members == b.members);
+    // Numbering after sorting keeps the order of a plain list's lines out of the results.
+    for (number, complex) in (1..).zip(known.iter_mut()).filter(|(_, complex)| complex.name.is_empty()) {
+        complex.name = format!("reference complex {number}");
+    }
+    report.merged = report.matched - known.len() as u64;
+    report.columns = known.len();
+    distinct(known.iter().flat_map(|complex| &complex.members).copied())
+}
+
+pub fn labels(file: &RawPairs, report: &mut SourceReport, pairs: &mut Vec<LabelledPair>) -> Vec<Protein> {
+    let mut conflicts = 0;
+    let edges = best_edges(std::slice::from_ref(file), report, |later, kept| {
+        conflicts += u64::from(later.score != kept.score)
+    });
+    pairs.extend(edges.iter().map(|edge| LabelledPair { a: edge.a, b: edge.b, positive: edge.score > 0.0 }));
+    let positives = pairs.iter().filter(|pair| pair.positive).count();
+    report.note(format!("{positives} positive and {} negative pairs", pairs.len() - positives));
+    if conflicts > 0 {
+        report
+            .warnings
+            .push(format!("{conflicts} negative rows repeat a positive pair, which stays positive"));
+    }
+    distinct(pairs.iter().flat_map(|pair| [pair.a, pair.b]))
+}

@@ -1,0 +1,218 @@
+//! Which columns of a list hold its baits, preys, runs, amounts and scores.
+
+use plexmap_core::evidence::Quantity;
+
+use crate::read::columns::{filled_columns, has_numbers, is_numeric, rank_names, sides};
+use crate::sources::{ApmsSource, Column};
+use crate::table::{Table, key, words};
+use crate::{Result, SourceReport};
+
+pub const SAINT_INPUT: &str = "SAINT input";
+
+/// A column that only this layout has, and the layout's name.
+const KNOWN: [(&str, &str); 9] = [
+    ("SaintScore", "SAINTexpress output"),
+    ("Experiment.Type", "CompPASS input"),
+    ("ave_apsm", "BioPlex, unfiltered"),
+    ("pInt", "BioPlex"),
+    ("p(Interaction)", "BioPlex"),
+    ("Bait GeneID", "BioPlex, directed"),
+    ("prey.bait.correlation", "Hein 2015"),
+    ("interactor_ensg_id", "OpenCell"),
+    ("idRun", "SMAD input"),
+];
+const RUNS: [&str; 12] = [
+    "run",
+    "run id",
+    "idRun",
+    "IP",
+    "IP name",
+    "experiment",
+    "Experiment.ID",
+    "CompPASS_ID",
+    "purification",
+    "sample",
+    "replicate",
+    "rep",
+];
+const COUNTS: [&str; 15] = [
+    "Spec",
+    "Spectral.Count",
+    "spectral counts",
+    "count",
+    "counts",
+    "countPrey",
+    "spc",
+    "psm",
+    "psms",
+    "ave_apsm",
+    "AvePSM",
+    "MS/MS count",
+    "AvgSpec",
+    "SpecSum",
+    "peptides",
+];
+const INTENSITIES: [&str; 8] =
+    ["Intensity", "LFQ intensity", "LFQ", "iBAQ", "abundance", "AvgIntensity", "area", "quantity"];
+const SCORE_PARTS: [&str; 12] = [
+    "score",
+    "saint",
+    "enrichment",
+    "fdr",
+    "pval",
+    "foldchange",
+    "stoichiometry",
+    "correlation",
+    "probability",
+    "confidence",
+    "validvalues",
+    "pinteraction",
+];
+const SCORE_WORDS: [&str; 11] =
+    ["pint", "avgp", "ratio", "entropy", "wd", "nwd", "z", "mist", "weight", "logfc", "log2fc"];
+
+pub struct Layout {
+    pub name: &'static str,
+    pub baits: Vec<usize>,
+    pub preys: Vec<usize>,
+    pub runs: Vec<usize>,
+    pub amount: Option<usize>,
+    /// `None` if only the amounts themselves can tell.
+    pub quantity: Option<Quantity>,
+    pub scores: Vec<usize>,
+    /// A column that marks rows as test or control.
+    pub control: Option<usize>,
+}
+
+impl Layout {
+    /// The layout of a list, with the source's settings over it; `None` for a matrix.
+    pub fn of(table: &Table, source: &ApmsSource) -> Result<Option<Self>> {
+        let set = |column| Column::find_set(column, table);
+        let (bait, prey) = (set(&source.bait)?, set(&source.prey)?);
+        let mut layout = Self::bare("list of baits and preys");
+        if table.header().is_empty() && bait.is_none() && prey.is_none() {
+            layout = Self::by_position(table)?;
+        } else if let Some([baits, preys]) = sides(table.header()).or_else(|| first_two(table)) {
+            (layout.baits, layout.preys) = (rank_names(table, baits), rank_names(table, preys));
+        } else if bait.is_none() && prey.is_none() {
+            return Ok(None);
+        }
+        layout.baits = bait.map_or(layout.baits, |column| vec![column]);
+        layout.preys = prey.map_or(layout.preys, |column| vec![column]);
+        if layout.baits.is_empty() || layout.preys.is_empty() {
+            return Err(table.lacks("pair of bait and prey columns; set both `bait` and `prey`"));
+        }
+        if !table.header().is_empty() {
+            layout.read_header(table);
+        }
+        layout.runs = set(&source.run)?.map_or(layout.runs, |column| vec![column]);
+        for (column, quantity) in
+            [(&source.intensity, Quantity::Intensities), (&source.count, Quantity::Counts)]
+        {
+            if let Some(column) = set(column)? {
+                (layout.amount, layout.quantity) = (Some(column), Some(quantity));
+            }
+        }
+        layout.scores.retain(|&column| Some(column) != layout.amount);
+        if let Some(scores) = &source.scores {
+            layout.scores = scores.iter().map(|column| column.find(table)).collect::<Result<_>>()?;
+        }
+        Ok(Some(layout))
+    }
+
+    fn bare(name: &'static str) -> Self {
+        let quantity = Some(Quantity::Presence);
+        Self {
+            name,
+            baits: vec![],
+            preys: vec![],
+            runs: vec![],
+            amount: None,
+            quantity,
+            scores: vec![],
+            control: None,
+        }
+    }
+
+    fn by_position(table: &Table) -> Result<Self> {
+        let is_whole = |column| {
+            table.preview().all(|row| row.try_number(column).is_none_or(|n| n.is_nan() || n.fract() == 0.0))
+        };
+        let (mut layout, list) = (Self::bare("list of baits and preys"), filled_columns(table));
+        let (bait, prey) = match list[..] {
+            [bait, prey] => (bait, prey),
+            [bait, prey, amount] if is_whole(amount) => {
+                (layout.amount, layout.quantity) = (Some(amount), None);
+                (bait, prey)
+            }
+            [bait, prey, score] => {
+                layout.scores = vec![score];
+                (bait, prey)
+            }
+            [run, bait, prey, amount] if is_numeric(table, amount) => {
+                layout =
+                    Self { runs: vec![run], amount: Some(amount), quantity: None, ..Self::bare(SAINT_INPUT) };
+                (bait, prey)
+            }
+            _ => {
+                let error = table.error("the columns of baits and preys cannot be told");
+                return Err(error.fix("Give them the headers `bait` and `prey`"));
+            }
+        };
+        Ok(Self { baits: vec![bait], preys: vec![prey], ..layout })
+    }
+
+    /// Finds the columns other than the baits' and the preys'.
+    fn read_header(&mut self, table: &Table) {
+        let header = table.header();
+        let with = |part: &str| header.iter().position(|name| key(name).contains(part));
+        self.name =
+            KNOWN.iter().find(|(mark, _)| table.column(&[mark]).is_some()).map_or(self.name, |known| known.1);
+        self.runs = RUNS.iter().filter_map(|name| table.column(&[name])).collect();
+        self.runs.extend(with("experimentid").filter(|column| !self.runs.contains(column)));
+        self.runs.extend(table.column(&["condition"]));
+        self.control = table.column(&[
+            "control",
+            "is control",
+            "type",
+            "T/C",
+            "test or control",
+            "sample type",
+            "Experiment.Type",
+        ]);
+        let count = table.column(&COUNTS).or_else(|| with("spectralcount")).or_else(|| with("peptidecount"));
+        if let Some(column) = count {
+            (self.amount, self.quantity) = (Some(column), Some(Quantity::Counts));
+        } else if let Some(column) = table.column(&INTENSITIES) {
+            (self.amount, self.quantity) = (Some(column), Some(Quantity::Intensities));
+        } else if let Some(column) = table.column(&["value", "amount"]) {
+            (self.amount, self.quantity) = (Some(column), None);
+        }
+        let is_score = |&column: &usize| {
+            let name = &header[column];
+            let is_named = SCORE_PARTS.iter().any(|part| key(name).contains(part))
+                || words(name).iter().any(|word| SCORE_WORDS.contains(&word.as_str()))
+                    && !key(name).contains("mol");
+            is_named && has_numbers(table, column)
+        };
+        self.scores = (0..header.len()).filter(is_score).collect();
+    }
+
+    pub fn describe(&self, table: &Table, report: &mut SourceReport) {
+        for (what, columns) in
+            [("runs", &self.runs[..]), ("amounts", self.amount.as_slice()), ("scores", &self.scores)]
+        {
+            let labels: Vec<String> = columns.iter().map(|&column| table.label(column)).collect();
+            if !labels.is_empty() {
+                report.note(format!("{what} are from column {}", labels.join(", ")));
+            }
+        }
+    }
+}
+
+/// The first two columns of a narrow table, if both hold names.
+fn first_two(table: &Table) -> Option<[Vec<usize>; 2]> {
+    let filled = filled_columns(table);
+    let are_names = filled.len() == 2 || filled.len() == 3 && !is_numeric(table, filled[1]);
+    are_names.then(|| [vec![filled[0]], vec![filled[1]]])
+}

@@ -1,0 +1,81 @@
+//! Matrices of baits by preys, either way round. A search engine's table of pull-downs is one.
+
+use plexmap_core::evidence::Quantity;
+
+use super::baits::Controls;
+use super::{RawObservation, RawScreen, quantity_of};
+use crate::read::columns::{filled_columns, has_numbers, names_proteins};
+use crate::read::keys::{Key, Keys, Role};
+use crate::read::profiles::{self, RawProfiles};
+use crate::sources::{ApmsSource, Column, ProfileSource};
+use crate::table::{Table, key};
+use crate::{Result, SourceKind};
+
+pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<RawScreen> {
+    let filled = filled_columns(&table);
+    if filled.iter().filter(|&&column| has_numbers(&table, column)).count() < 2 {
+        return Err(table.lacks("pair of bait and prey columns; name them with `bait` and `prey`"));
+    }
+    let (path, corner) =
+        (table.path().to_owned(), table.header().get(filled[0]).map_or(String::new(), |name| key(name)));
+    let id =
+        ["bait", "prey"].iter().any(|word| corner.contains(word)).then(|| Column::Position(filled[0] + 1));
+    let as_profiles = ProfileSource {
+        id,
+        quantity: source.quantity.clone(),
+        transposed: Some(false),
+        ..ProfileSource::default()
+    };
+    let RawProfiles { keys: mut rows, mut experiments, counts, mut report } =
+        profiles::read_table(table, &as_profiles, SourceKind::Apms)?;
+    let matrix = experiments.pop().unwrap_or_default();
+    // Where the corner does not tell, a screen has fewer baits than preys.
+    let rows_are_baits = corner.starts_with("bait")
+        || !corner.starts_with("prey")
+            && !names_proteins(&corner)
+            && matrix.rows.len() < matrix.columns.len();
+    report.layout += if rows_are_baits { ", a row for each bait" } else { ", a column for each bait" };
+    let mut columns = Keys::new(Role::Protein, vec!["header".into()]);
+    let column_keys: Vec<Key> =
+        matrix.columns.iter().map(|name| columns.add(name, &path)).collect::<Result<_>>()?;
+    rows.uses.fill(0);
+    columns.uses.fill(0);
+    let (mut baits, mut preys) = if rows_are_baits { (rows, columns) } else { (columns, rows) };
+    baits.role = Role::Bait;
+    let is_control: Vec<bool> =
+        (0..baits.len() as Key).map(|key| controls.has_bait(&baits.cells(key).collect::<Vec<_>>())).collect();
+    report.rows -= matrix.rows.len() as u64;
+    let mut observations = Vec::new();
+    let mut runs = Keys::default();
+    let run = runs.add("", &path)?;
+    for (&row, amounts) in matrix.rows.iter().zip(matrix.values.chunks_exact(column_keys.len().max(1))) {
+        for (&column, &amount) in column_keys.iter().zip(amounts).filter(|(_, amount)| amount.abs() > 0.0) {
+            let (bait, prey) = if rows_are_baits { (row, column) } else { (column, row) };
+            report.rows += 1;
+            if is_control[bait as usize] {
+                report.drop("control", 1, baits.shown(bait));
+            } else if amount < 0.0 {
+                report.drop("negative amount", 1, preys.shown(prey));
+            } else {
+                baits.uses[bait as usize] += 1;
+                preys.uses[prey as usize] += 1;
+                observations.push(RawObservation { bait, run, replicate: 0, prey, amount });
+            }
+        }
+    }
+    let quantity = match quantity_of(&observations) {
+        Quantity::Presence => Quantity::Presence,
+        _ if counts => Quantity::Counts,
+        _ => Quantity::Intensities,
+    };
+    Ok(RawScreen {
+        baits,
+        preys,
+        runs,
+        rows: observations,
+        quantity,
+        score_names: vec![],
+        scores: vec![],
+        report,
+    })
+}

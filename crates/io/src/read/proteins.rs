@@ -1,0 +1,33 @@
+//! A list of proteins.
+
+use std::path::Path;
+
+use super::columns::names_proteins;
+use super::complexes::list::split_names;
+use super::keys::Keys;
+use crate::Result;
+use crate::table::Table;
+use crate::text::Lines;
+
+/// The distinct names in a file, as written and in order: one a line, or several between spaces or commas.
+/// Under a header, only the column of names is read.
+pub fn proteins(path: &Path) -> Result<Vec<String>> {
+    let mut table = Table::open(path)?;
+    table.skip_titles();
+    let mut keys = Keys::default();
+    if table.preview().next().is_some_and(|first| first.texts().any(names_proteins)) {
+        table.read_header()?;
+        let column = table.header().iter().position(|name| names_proteins(name)).unwrap_or(0);
+        while let Some(row) = table.next_row()? {
+            keys.add(row.text(column), path)?;
+        }
+    } else {
+        let mut lines = Lines::open(path)?;
+        while let Some((_, line)) = lines.next_line()? {
+            for name in split_names(line) {
+                keys.add(name, path)?;
+            }
+        }
+    }
+    Ok(keys.into_names().into_iter().filter(|name| !name.is_empty()).collect())
+}

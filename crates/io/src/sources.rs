@@ -1,0 +1,176 @@
+//! Which files to read, and what cannot be told from their headers.
+
+mod files;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub use files::{Files, stem};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::read::apms::saint;
+use crate::table::Table;
+
+/// The input keys of a config.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sources {
+    /// The HGNC table, a UniProt export or a two-column map.
+    pub identifiers: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+    pub reference_pairs: Option<PathBuf>,
+    /// Whose complexes to take from a reference of several organisms.
+    pub organism: Option<String>,
+    /// The block to read from a search engine's table, for sources that name none.
+    pub quantity: Option<String>,
+    pub apms: Vec<ApmsSource>,
+    pub cfms: Vec<ProfileSource>,
+    pub expression: Vec<ProfileSource>,
+    pub location: Vec<LocationSource>,
+    pub location_profiles: Vec<ProfileSource>,
+    pub pairs: Vec<PairSource>,
+}
+
+/// A column by its header, or by its position from 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a column's header in quotes, or its position from 1")]
+pub enum Column {
+    Position(usize),
+    Name(String),
+}
+
+/// The columns that hold values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a pattern such as \"F*\", or a list of columns")]
+pub enum Samples {
+    Pattern(String),
+    List(Vec<Column>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ApmsSource {
+    pub name: Option<String>,
+    pub file: Files,
+    pub sheet: Option<String>,
+    pub header: Option<bool>,
+    pub bait: Option<Column>,
+    pub prey: Option<Column>,
+    pub run: Option<Column>,
+    pub count: Option<Column>,
+    pub intensity: Option<Column>,
+    pub scores: Option<Vec<Column>>,
+    /// Baits or runs that are controls, besides those that are named like one.
+    pub controls: Vec<String>,
+    pub quantity: Option<String>,
+}
+
+/// Tables of proteins by fractions or samples. Each file is an experiment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProfileSource {
+    pub name: Option<String>,
+    pub file: Files,
+    pub sheet: Option<String>,
+    pub id: Option<Column>,
+    #[serde(alias = "fractions")]
+    pub samples: Option<Samples>,
+    pub quantity: Option<String>,
+    /// Cells that mean "not measured", besides the usual ones.
+    pub missing: Vec<String>,
+    /// Whether proteins are columns.
+    pub transposed: Option<bool>,
+    /// Whether the values are spectral counts.
+    pub counts: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LocationSource {
+    pub name: Option<String>,
+    pub file: Files,
+    pub sheet: Option<String>,
+    pub id: Option<Column>,
+    pub location: Option<Column>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PairSource {
+    pub name: Option<String>,
+    pub file: Files,
+    pub sheet: Option<String>,
+    pub header: Option<bool>,
+    pub a: Option<Column>,
+    pub b: Option<Column>,
+    pub score: Option<Column>,
+}
+
+impl Sources {
+    /// Every input file, once and in order, with patterns expanded.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = BTreeSet::new();
+        for source in &self.apms {
+            let listed = source.file.expand()?;
+            files.extend(listed.iter().filter_map(|file| saint::bait_file_beside(file)));
+        }
+        for path in self.clone().paths() {
+            files.extend(Files::from(path.clone()).expand()?);
+        }
+        Ok(files.into_iter().collect())
+    }
+
+    /// Makes relative paths start from `folder`.
+    pub fn rebase(&mut self, folder: &Path) {
+        self.paths().for_each(|path| *path = folder.join(&path));
+    }
+
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let profiles = self.cfms.iter_mut().chain(&mut self.expression).chain(&mut self.location_profiles);
+        (profiles.map(|source| &mut source.file))
+            .chain(self.apms.iter_mut().map(|source| &mut source.file))
+            .chain(self.location.iter_mut().map(|source| &mut source.file))
+            .chain(self.pairs.iter_mut().map(|source| &mut source.file))
+            .flat_map(|files| &mut files.0)
+            .chain(
+                [&mut self.identifiers, &mut self.reference, &mut self.reference_pairs].into_iter().flatten(),
+            )
+    }
+}
+
+impl ApmsSource {
+    /// A source for each file. SAINT's bait and prey files go with the tables that they describe.
+    pub fn each(files: &[PathBuf]) -> Result<Vec<Self>> {
+        let (tables, baits) = saint::sort_files(Files(files.to_vec()).expand()?, None)?;
+        let source = |table: PathBuf| {
+            let beside = baits.iter().filter(|baits| baits.parent() == table.parent());
+            let file = Files([table.clone()].into_iter().chain(beside.cloned()).collect());
+            let file = if let ([_], [only]) = (&file.0[..], &baits[..]) {
+                Files(vec![table, only.clone()])
+            } else {
+                file
+            };
+            Self { file, ..Self::default() }
+        };
+        Ok(tables.into_iter().map(source).collect())
+    }
+}
+
+impl Column {
+    /// The position from 0 in `table`, whose header has been read if it has one.
+    pub(crate) fn find(&self, table: &Table) -> Result<usize> {
+        match self {
+            Self::Name(name) => table.require(&[name]),
+            &Self::Position(position) if (1..=table.width()).contains(&position) => Ok(position - 1),
+            Self::Position(position) => {
+                Err(table.lacks(format_args!("column {position}: positions run from 1 to {}", table.width())))
+            }
+        }
+    }
+
+    /// The column that was set, if any.
+    pub(crate) fn find_set(column: &Option<Self>, table: &Table) -> Result<Option<usize>> {
+        column.as_ref().map(|column| column.find(table)).transpose()
+    }
+}

@@ -1,0 +1,152 @@
+//! How a source was read: what matched, what was merged, and what was dropped and why.
+
+mod display;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::shorten;
+
+const EXAMPLES: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceKind {
+    Apms,
+    #[default]
+    Cfms,
+    Expression,
+    Location,
+    LocationProfiles,
+    Pairs,
+    Reference,
+    ReferencePairs,
+}
+
+impl SourceKind {
+    pub fn is_reference(self) -> bool {
+        matches!(self, Self::Reference | Self::ReferencePairs)
+    }
+}
+
+impl std::fmt::Display for SourceKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Apms => "AP-MS",
+            Self::Cfms => "CF-MS",
+            Self::Expression => "expression",
+            Self::Location => "locations",
+            Self::LocationProfiles => "location profiles",
+            Self::Pairs => "pair scores",
+            Self::Reference => "reference complexes",
+            Self::ReferencePairs => "reference pairs",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceReport {
+    pub name: String,
+    pub kind: SourceKind,
+    pub files: Vec<String>,
+    pub layout: String,
+    pub identifier_columns: Vec<String>,
+    /// The number of distinct names of each kind.
+    pub identifier_kinds: BTreeMap<String, u64>,
+    pub proteins: usize,
+    /// A few of the proteins, to show what their names look like.
+    pub examples: Vec<String>,
+    /// Fractions or samples over all experiments; or runs, compartments or complexes.
+    pub columns: usize,
+    pub experiments: usize,
+    /// Rows of data. In a transposed table these are its columns, and in a matrix of baits its filled cells.
+    pub rows: u64,
+    /// Rows that were used, merged ones included.
+    pub matched: u64,
+    /// Rows that repeat another row's protein, pair or complex.
+    pub merged: u64,
+    /// Sorted by reason.
+    pub dropped: Vec<Dropped>,
+    /// Choices that were made in reading.
+    pub notes: Vec<String>,
+    /// What the user should look at.
+    pub warnings: Vec<String>,
+    pub overlaps: Vec<Overlap>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Dropped {
+    pub reason: String,
+    pub count: u64,
+    /// The first few in alphabetical order.
+    pub examples: Vec<String>,
+}
+
+/// The number of proteins shared with another source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overlap {
+    pub source: String,
+    pub proteins: usize,
+}
+
+impl SourceReport {
+    pub(crate) fn drop(&mut self, reason: &str, count: u64, example: &str) {
+        let at = self.dropped.partition_point(|dropped| dropped.reason.as_str() < reason);
+        if self.dropped.get(at).is_none_or(|dropped| dropped.reason != reason) {
+            self.dropped.insert(at, Dropped { reason: reason.to_owned(), ..Dropped::default() });
+        }
+        let Dropped { count: total, examples, .. } = &mut self.dropped[at];
+        *total += count;
+        if !example.is_empty() && examples.get(EXAMPLES - 1).is_none_or(|last| example < last.as_str()) {
+            let example = shorten(example);
+            if let Err(at) = examples.binary_search(&example) {
+                examples.insert(at, example);
+                examples.truncate(EXAMPLES);
+            }
+        }
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<String>) {
+        push_new(&mut self.notes, note.into());
+    }
+
+    /// Adds the counts of one file, or of one column of names.
+    pub(crate) fn absorb(&mut self, part: &Self) {
+        if self.layout.is_empty() {
+            self.layout = part.layout.clone();
+        } else if !self.layout.contains(&part.layout) {
+            self.layout += &format!("; {}", part.layout);
+        }
+        for (kind, count) in &part.identifier_kinds {
+            *self.identifier_kinds.entry(kind.clone()).or_default() += count;
+        }
+        self.rows += part.rows;
+        for dropped in &part.dropped {
+            self.drop(&dropped.reason, dropped.count, "");
+            dropped.examples.iter().for_each(|example| self.drop(&dropped.reason, 0, example));
+        }
+        for (all, more) in [
+            (&mut self.identifier_columns, &part.identifier_columns),
+            (&mut self.notes, &part.notes),
+            (&mut self.warnings, &part.warnings),
+        ] {
+            more.iter().for_each(|text| push_new(all, text.clone()));
+        }
+    }
+}
+
+fn push_new(list: &mut Vec<String>, text: String) {
+    if !list.contains(&text) {
+        list.push(text);
+    }
+}
+
+/// `a, b and 3 more`.
+pub(crate) fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
+    let shown: Vec<String> = items.iter().take(most).map(|item| shorten(item.as_ref())).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

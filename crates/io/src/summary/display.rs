@@ -1,0 +1,59 @@
+//! A source's report as text.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use super::{SourceKind, SourceReport, some_of};
+
+impl SourceReport {
+    /// What the source holds, as in `5043 proteins, 120 fractions in 3 experiments`.
+    pub fn size(&self) -> String {
+        let Self { proteins, columns, experiments, .. } = self;
+        let unit = match self.kind {
+            SourceKind::Apms => "runs",
+            SourceKind::Cfms | SourceKind::LocationProfiles => "fractions",
+            SourceKind::Expression => "samples",
+            SourceKind::Location => "compartments",
+            SourceKind::Reference => "complexes",
+            SourceKind::Pairs | SourceKind::ReferencePairs => {
+                return format!("{proteins} proteins, {} pairs", self.matched - self.merged);
+            }
+        };
+        let within = if *experiments > 1 { format!(" in {experiments} experiments") } else { String::new() };
+        format!("{proteins} proteins, {columns} {unit}{within}")
+    }
+}
+
+impl fmt::Display for SourceReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} ({}): {}", self.name, self.kind, self.size())?;
+        let mut line =
+            |label: &str, text: String| writeln!(f, "  {label:<9} {}", text.replace(char::is_control, " "));
+        let more =
+            if self.files.len() > 1 { format!(" and {} more", self.files.len() - 1) } else { String::new() };
+        line("file", format!("{}{more}", self.files.first().map_or("", String::as_str)))?;
+        line("layout", self.layout.clone())?;
+        let kinds: Vec<String> =
+            self.identifier_kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
+        line("names", format!("from column {}: {}", self.identifier_columns.join(", "), kinds.join(", ")))?;
+        line("rows", format!("{} read, {} used, {} of those merged", self.rows, self.matched, self.merged))?;
+        for dropped in &self.dropped {
+            let examples = if dropped.examples.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", dropped.examples.join(", "))
+            };
+            line("dropped", format!("{} × {}{examples}", dropped.count, dropped.reason))?;
+        }
+        // The overlap with the reference matters most.
+        let mut overlaps: Vec<_> = self.overlaps.iter().collect();
+        overlaps.sort_by_key(|overlap| (!overlap.source.starts_with("reference"), Reverse(overlap.proteins)));
+        let shared: Vec<String> =
+            overlaps.iter().map(|overlap| format!("{} with {}", overlap.proteins, overlap.source)).collect();
+        if !shared.is_empty() {
+            line("shares", some_of(&shared, 6))?;
+        }
+        self.notes.iter().try_for_each(|note| line("note", note.clone()))?;
+        self.warnings.iter().try_for_each(|warning| line("WARNING", warning.clone()))
+    }
+}
