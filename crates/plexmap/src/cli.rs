@@ -3,7 +3,9 @@
 mod check;
 mod completions;
 mod demo;
+mod export;
 mod inputs;
+mod report;
 
 use std::process::ExitCode;
 
@@ -23,6 +25,8 @@ struct Cli {
 enum Command {
     Demo(demo::Args),
     Check(check::Args),
+    Report(report::Args),
+    Export(export::Args),
     Completions(completions::Args),
 }
 
@@ -41,6 +45,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Demo(args) => demo::run(args),
         Command::Check(args) => check::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Export(args) => export::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

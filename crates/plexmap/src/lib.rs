@@ -4,6 +4,7 @@
 pub mod cli;
 pub mod config;
 pub mod pipeline;
+mod report;
 pub mod settings;
 #[doc(hidden)]
 pub mod stored;

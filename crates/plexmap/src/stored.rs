@@ -1,10 +1,14 @@
 //! What a run folder holds: the names of its outputs, and the kinds and versions of its stored values.
 
-use plexmap_core::map::Map;
+use plexmap_core::evidence::Evidence;
+use plexmap_core::map::{Complex, Map};
 use plexmap_core::metrics::Metrics;
 use plexmap_core::protein::Proteins;
-use plexmap_io::folder::{Kind, Results, RunFolder};
-use plexmap_io::{Result, write};
+use plexmap_core::reference::Reference;
+use plexmap_io::folder::{Kind, Results, RunFolder, Staged};
+use plexmap_io::write::complexes::{self, Row};
+use plexmap_io::{Error, Identifiers, Loaded, Result, SourceReport, write};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -18,12 +22,34 @@ pub const REPORT_HTML: &str = "report.html";
 /// What a run checks that it may write before it starts.
 pub const OUTPUTS: [&str; 6] = [COMPLEXES_TXT, COMPLEXES_TSV, PAIRS_TSV, METRICS_JSON, RUN_JSON, REPORT_HTML];
 
-/// The resolved evidence and reference, a `plexmap_io::Loaded`.
+/// The resolved evidence and reference, a [`Loaded`].
 pub const INPUTS: Kind = Kind { name: "inputs", version: 1 };
 pub const MODEL: Kind = Kind { name: "model", version: 1 };
 /// A [`Map`].
 pub const MAP: Kind = Kind { name: "map", version: 1 };
 const METRICS: Kind = Kind { name: "metrics", version: 1 };
+
+pub fn inputs(results: &Results) -> Result<Loaded> {
+    results.load(INPUTS).map(whole)
+}
+
+/// The inputs stored under `key`; failing that, those that `read` gives, which are stored.
+pub fn stage_inputs(
+    folder: &RunFolder,
+    key: &str,
+    read: impl FnOnce() -> Result<Loaded>,
+) -> Result<Staged<Loaded>> {
+    let parts =
+        |Loaded { evidence, reference, identifiers, reports }| (evidence, reference, identifiers, reports);
+    let Staged { value, reused } = folder.stage(INPUTS, key, || read().map(parts))?;
+    Ok(Staged { value: whole(value), reused })
+}
+
+fn whole(
+    (evidence, reference, identifiers, reports): (Evidence, Reference, Identifiers, Vec<SourceReport>),
+) -> Loaded {
+    Loaded { evidence, reference, identifiers, reports }
+}
 
 pub fn model<M: DeserializeOwned>(results: &Results) -> Result<M> {
     results.load(MODEL)
@@ -35,6 +61,21 @@ pub fn map(results: &Results) -> Result<Map> {
 
 pub fn metrics(results: &Results) -> Result<Metrics> {
     results.load(METRICS)
+}
+
+/// The rows of `complexes.tsv`, in the order of the map even if someone has sorted the file.
+pub fn rows(results: &Results, map: &Map) -> Result<Vec<Row>> {
+    let path = results.path(COMPLEXES_TSV);
+    let mut by_id: FxHashMap<String, Row> =
+        complexes::read_table(&path)?.into_iter().map(|row| (row.id.clone(), row)).collect();
+    let row = |(at, complex): (usize, &Complex)| {
+        let id = complexes::id(at);
+        by_id.remove(&id).filter(|row| row.size == complex.members.len()).ok_or_else(|| {
+            Error::new(&path, format!("complex {id} is missing or changed"))
+                .fix("Repeat the run to write it again")
+        })
+    };
+    map.complexes.iter().enumerate().map(row).collect()
 }
 
 /// Writes `metrics.json`, and stores the same figures: JSON cannot give back one that is not a number.

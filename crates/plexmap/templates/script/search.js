@@ -1,0 +1,52 @@
+// Finding complexes by protein, alias, name or GO term.
+
+import { data } from "./data.js";
+
+export const EXACT = 2;
+const PARTIAL = 1;
+
+const proteinKeys = data.proteins.map((name, at) => `|${name}|${data.aliases[at]}|`.toLowerCase());
+const knownKeys = data.known.map(({ name }) => name.toLowerCase());
+const termKeys = data.terms.map((terms) => terms.toLowerCase());
+
+/**
+ * How well each protein fits a word: its name or an alias is the word, or starts with it.
+ * @param {string} word
+ */
+function gradeProteins(word) {
+  const [start, whole] = [`|${word}`, `|${word}|`];
+  return proteinKeys.map((key) => (!key.includes(start) ? 0 : key.includes(whole) ? EXACT : PARTIAL));
+}
+
+/**
+ * A complex is found if it has a member for each word, or if the whole query is its id or part of its best
+ * match's name or of its terms.
+ * @param {string} query
+ */
+export function search(query) {
+  const phrase = query.trim().toLowerCase();
+  const whole = phrase ? gradeProteins(phrase) : [];
+  const words = phrase.split(/[\s,;]+/).filter(Boolean);
+  const grades = whole.includes(EXACT) ? [whole] : words.map(gradeProteins);
+  const inKnown = knownKeys.map((key) => key.includes(phrase));
+  const inTerms = termKeys.map((key) => key.includes(phrase));
+  return {
+    /** @param {import("./data.js").Complex} complex */
+    grade({ id, members, known, terms }) {
+      if (id.toLowerCase() === phrase) return EXACT;
+      let worst = EXACT;
+      for (const grade of grades) {
+        worst = Math.min(
+          worst,
+          members.reduce((best, member) => Math.max(best, grade[member]), 0),
+        );
+        if (!worst) break;
+      }
+      return worst || (inKnown[known ?? -1] || inTerms[terms ?? -1] ? PARTIAL : 0);
+    },
+    /** @param {number} protein */
+    hits: (protein) => grades.some((grade) => grade[protein] > 0),
+    /** The protein that the whole query names, or -1. */
+    named: whole.indexOf(EXACT),
+  };
+}
