@@ -17,6 +17,25 @@ pub struct Evidence {
     pub pairs: Vec<PairScores>,
 }
 
+impl Evidence {
+    /// The proteins that have AP-MS, CF-MS or ready-made evidence; with `any_kind`, those that have any.
+    pub fn covered(&self, any_kind: bool) -> Vec<Protein> {
+        let mut seen = vec![false; self.proteins.len()];
+        let mut see = |protein: Protein| seen[protein as usize] = true;
+        for screen in &self.apms {
+            let sightings = screen.observations.iter().filter(|seen| seen.amount > 0.0);
+            sightings.flat_map(|seen| [seen.prey, screen.baits[seen.run as usize]]).for_each(&mut see);
+        }
+        self.pairs.iter().flat_map(|scores| &scores.edges).flat_map(|edge| [edge.a, edge.b]).for_each(&mut see);
+        let others = self.expression.iter().chain(&self.location_profiles).filter(|_| any_kind);
+        for table in self.cfms.iter().chain(others).flat_map(|study| &study.experiments) {
+            table.rows().filter(|(_, row)| row.iter().any(|value| value.abs() > 0.0)).for_each(|row| see(row.0));
+        }
+        self.locations.iter().filter(|_| any_kind).flat_map(|source| &source.sets).for_each(|set| see(set.0));
+        (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
+    }
+}
+
 /// One source of profiles: a table for each experiment or replicate.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Study {

@@ -75,6 +75,13 @@ impl Graph {
         self.neighbours(node).iter().copied().zip(self.weights(node).iter().copied())
     }
 
+    /// Ties keep the order of the neighbours.
+    pub fn strongest_first(&self, node: Protein) -> Vec<(Protein, f32)> {
+        let mut links: Vec<_> = self.links(node).collect();
+        links.sort_by(|a, b| b.1.total_cmp(&a.1));
+        links
+    }
+
     /// Each edge once, sorted by its proteins.
     pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
         let from =

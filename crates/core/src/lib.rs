@@ -14,3 +14,12 @@ pub mod reference;
 pub mod simulate;
 pub mod split;
 pub mod validate;
+pub mod assemble;
+pub mod features;
+pub mod labels;
+pub mod learn;
+pub mod network;
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}

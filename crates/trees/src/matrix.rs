@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::bins::Scale;
+
 /// Rows that are scored together.
 pub const LANES: usize = 256;
 
@@ -35,9 +37,25 @@ impl Matrix {
     }
 
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
-        let mut bins = Vec::new();
-        rows.into_iter().for_each(|row| bins.extend_from_slice(self.row(row)));
+        let rows = rows.into_iter();
+        let mut bins = Vec::with_capacity(rows.size_hint().0 * self.features);
+        rows.for_each(|row| bins.extend_from_slice(self.row(row)));
         Self { features: self.features, bins }
+    }
+
+    /// These features, and after them `other`'s.
+    pub fn beside(&self, other: &Self) -> Self {
+        let mut bins = Vec::with_capacity(self.bins.len() + other.bins.len());
+        (0..self.rows()).flat_map(|row| [self.row(row), other.row(row)]).for_each(|part| bins.extend_from_slice(part));
+        Self::new(self.features + other.features, bins)
+    }
+
+    /// Bins rows of `N` values, on scales fitted to them.
+    pub fn of_values<const N: usize>(rows: &[[f32; N]]) -> Self {
+        let sample = || rows.iter().step_by(rows.len().div_ceil(20_000).max(1));
+        let scales: Vec<Scale> = (0..N).into_par_iter().map(|at| Scale::fit(sample().map(|row| row[at]))).collect();
+        let bins: Vec<[u8; N]> = rows.par_iter().map(|row| std::array::from_fn(|at| scales[at].bin(row[at]))).collect();
+        Self::new(N, bins.into_flattened())
     }
 
     pub fn select_features(&self, features: &[usize]) -> Self {
@@ -85,6 +103,12 @@ impl Blocks {
         Self { features, columns: vec![Column([0; LANES]); features * rows.div_ceil(LANES)] }
     }
 
+    /// As [`Self::new`], in the same memory.
+    pub fn reset(&mut self, rows: usize) {
+        self.columns.clear();
+        self.columns.resize(self.features * rows.div_ceil(LANES), Column([0; LANES]));
+    }
+
     pub fn rows(&self) -> usize {
         self.columns.len() / self.features * LANES
     }
@@ -94,8 +118,14 @@ impl Blocks {
         &mut self.columns[block * self.features + feature].0
     }
 
+    #[inline]
+    pub fn bin(&self, row: usize, feature: usize) -> u8 {
+        self.columns[row / LANES * self.features + feature].0[row % LANES]
+    }
+
+    #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = u8> {
-        self.columns[row / LANES * self.features..][..self.features].iter().map(move |c| c.0[row % LANES])
+        (0..self.features).map(move |feature| self.bin(row, feature))
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Column]> {

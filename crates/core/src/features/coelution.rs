@@ -1,0 +1,104 @@
+//! The four measures that hu.MAP takes of each fractionation (Wan et al. 2015).
+
+use plexmap_trees::Kernel;
+use rayon::prelude::*;
+
+use super::elution::{Elution, Owners};
+use super::lane::{Lane, bounded, larger};
+use super::vectors::{Entry, Standardised, Vectors, squares};
+use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
+use crate::evidence::Study;
+
+struct Coelution {
+    features: Vec<Feature>,
+    owners: Owners,
+    pearson: Standardised,
+    /// Weighted cross-correlation at width 1 is the cosine.
+    unit: Vectors,
+    apexes: Vec<f32>,
+    /// Fractions, then profiles, scaled to sum 1.
+    shares: Vectors,
+    share_squares: Vec<f32>,
+}
+
+pub fn parts<'a>(study: &'a Study, order: &'a Order) -> impl ParallelIterator<Item = Box<dyn Part>> + 'a {
+    study.experiments.par_iter().map(|profiles| {
+        let feature = |measure| {
+            Feature::new(&study.name, &format!("{}:{measure}", profiles.name), Kind::Cfms, Family::OwnScores)
+        };
+        let features = vec![
+            feature("pearson").supporting(0.7),
+            feature("cross_correlation").linking(Link::Fractionation),
+            feature("co_apex"),
+            feature("distance"),
+        ];
+        Box::new(Coelution::new(features, Elution::new(profiles, order), order.len())) as Box<dyn Part>
+    })
+}
+
+impl Coelution {
+    fn new(features: Vec<Feature>, elution: Elution, ranks: usize) -> Self {
+        let (amounts, totals) = (&elution.amounts, elution.totals());
+        let pearson = match elution.counts {
+            true => with_poisson_noise(&elution, ranks),
+            false => Standardised::new(amounts, elution.fractions, |_| 0.0),
+        };
+        let peak = |row: &[Entry]| row.iter().copied().reduce(|peak, next| if next.1 > peak.1 { next } else { peak });
+        let scaled = amounts.map(|_, (fraction, amount)| (f64::from(amount) / totals[fraction as usize]) as f32);
+        let sums = scaled.summarise(|row| row.iter().map(|entry| entry.1.abs()).sum());
+        let shares = scaled.map(|rank, (_, share)| share / sums[rank as usize]);
+        Self {
+            features,
+            pearson,
+            unit: amounts.unit_length(),
+            apexes: amounts.summarise(|row| peak(row).map_or(f32::NAN, |(fraction, _)| fraction as f32)),
+            share_squares: shares.summarise(|row| squares(row) as f32),
+            shares,
+            owners: elution.owners,
+        }
+    }
+}
+
+/// The mean correlation over Poisson draws, in closed form: draws leave the covariance of two profiles as it
+/// is and add to each one's variance. As in the original, each count gains 1/fractions, and each fraction is
+/// scaled to sum 1.
+fn with_poisson_noise(elution: &Elution, ranks: usize) -> Standardised {
+    let prior = 1.0 / elution.fractions as f64;
+    let present = || elution.amounts.rows().filter(|(_, row)| !row.is_empty());
+    let added = present().count() as f64 * prior;
+    let totals: Vec<f64> = elution.totals().iter().map(|total| total + added).collect();
+    let rows = present().map(|(rank, row)| {
+        let mut rates = vec![prior; elution.fractions];
+        row.iter().for_each(|&(fraction, count)| rates[fraction as usize] += f64::from(count));
+        (rank, (0..).zip(rates.into_iter().zip(&totals).map(|(rate, total)| (rate / total) as f32)))
+    });
+    Standardised::new(&Vectors::new(ranks, elution.fractions, rows), elution.fractions, |row| {
+        (1.0 - prior) * row.iter().map(|&(at, share)| f64::from(share) / totals[at as usize]).sum::<f64>()
+    })
+}
+
+impl Part for Coelution {
+    fn features(&self) -> Vec<Feature> {
+        self.features.clone()
+    }
+
+    fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
+        let (correlator, unit, shares) = (self.pearson.panel(columns), self.unit.panel(columns), self.shares.panel(columns));
+        let [owners, apexes, squares] = [&self.owners.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
+        Box::new(move |rows, sink| {
+            Kernel::best().run(#[inline(always)] |fused| {
+                for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.owners.has(rank) && !unit.is_empty()) {
+                    let gap = self.owners.comparable(rank, &owners);
+                    let pearson = correlator.pearson(rank, fused);
+                    sink.put(0, row, &Lane::each(|c| pearson[c] + gap[c]));
+                    let cosine = unit.dot(self.unit.row(rank), fused);
+                    sink.put(1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
+                    let apex = self.apexes[rank as usize];
+                    sink.put(2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
+                    let (dot, own) = (shares.dot(self.shares.row(rank), fused), self.share_squares[rank as usize]);
+                    sink.put(3, row, &Lane::each(|c| 1.0 - larger(own + squares[c] - 2.0 * dot[c], 0.0).sqrt() + gap[c]));
+                }
+            });
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Features of the one graph that all screens and ready-made scores make together.
+
+use plexmap_trees::Kernel;
+use rayon::prelude::*;
+
+use super::apms::Screen;
+use super::direct::Direct;
+use super::lane::{Lane, when};
+use super::traits::Trait;
+use super::vectors::{Entry, Vectors};
+use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
+use crate::evidence::PairScores;
+use crate::knob;
+
+const POOLED: &str = "all screens";
+/// Only a protein's strongest partners count, which bounds the cost of unfiltered screens.
+const PARTNERS: usize = 200;
+
+pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Box<dyn Part>> {
+    if screens.is_empty() && scores.is_empty() {
+        return Vec::new();
+    }
+    let kind = if screens.is_empty() { Kind::Pairs } else { Kind::Apms };
+    let feature = |measure| Feature::new(POOLED, measure, kind, Family::Neighbourhood);
+    let graph = graph(screens, scores, order);
+    let degrees = graph.summarise(|row| row.iter().map(|entry| entry.1).sum());
+    let damping: Vec<f32> = degrees.iter().map(|degree| 1.0 / (degree + 2.0).sqrt()).collect();
+    let (mut pairs, mut values) = (Vec::new(), Vec::new());
+    for (a, row) in graph.rows() {
+        pairs.extend(row.iter().map(|&(b, _)| (a, b)));
+        values.extend(row.iter().flat_map(|&(b, w)| [w, w * damping[a as usize] * damping[b as usize]]));
+    }
+    // Each protein is its own partner, so that a bait and its prey have partners in common.
+    let closed = graph.rows().filter(|(_, row)| !row.is_empty()).map(|(a, row)| (a, row.iter().copied().chain([(a, 2.0)])));
+    let closed = Vectors::new(order.len(), order.len(), closed);
+    let damped = closed.map(|_, (b, weight)| weight * damping[b as usize]);
+    let steps = damped.map(|a, (_, weight)| weight * damping[a as usize]);
+    vec![
+        Box::new(Direct::new(vec![feature("weight"), feature("specific_weight")], order.len(), &pairs, &values)),
+        Box::new(Overlap { feature: feature("two_step_cosine"), vectors: walk(&steps, order.len()).unit_length() }),
+        Box::new(Overlap { feature: feature("partner_cosine"), vectors: damped.unit_length() }),
+        Box::new(Overlap { feature: feature("shared_partners"), vectors: damped }),
+        Box::new(Trait { feature: feature("degree"), values: degrees.iter().map(|d| libm::log1pf(*d)).collect() }),
+    ]
+}
+
+/// An edge weighs 1 for each screen and direction that lists it; less, in a screen with amounts, if CompPASS
+/// finds it unspecific.
+fn graph(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vectors {
+    let sighted = screens.iter().flat_map(|screen| {
+        let weight = |at: usize| screen.comppass.as_ref().map_or(1.0, |s| s[at][1].powi(2).min(1.0));
+        screen.sightings.iter().enumerate().map(move |(at, seen)| (seen.bait, seen.prey, weight(at)))
+    });
+    let listed = scores.iter().flat_map(|s| &s.edges).map(|edge| (order.rank(edge.a), order.rank(edge.b), 1.0));
+    let edges = sighted.chain(listed).filter(|&(a, b, weight)| a != b && weight > 0.05);
+    let all = Vectors::from_cells(order.len(), order.len(), edges.flat_map(|(a, b, w)| [(a, b, w), (b, a, w)]).collect());
+    Vectors::new(order.len(), order.len(), all.rows().map(|(a, row)| (a, strongest(row.to_vec(), PARTNERS))))
+}
+
+fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
+    if entries.len() > count {
+        entries.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        entries.truncate(count);
+    }
+    entries.sort_unstable_by_key(|entry| entry.0);
+    entries.shrink_to_fit();
+    entries
+}
+
+/// Where two steps from each protein most likely end.
+fn walk(steps: &Vectors, ranks: usize) -> Vectors {
+    let keep = knob("WALK", 40.0) as usize;
+    let ends = |sums: &mut Vec<f32>, start: Rank| {
+        let mut reached = Vec::new();
+        for &(via, first) in steps.row(start) {
+            for &(end, second) in steps.row(via) {
+                if sums[end as usize] == 0.0 {
+                    reached.push(end);
+                }
+                sums[end as usize] += first * second;
+            }
+        }
+        let entries = reached.into_iter().map(|end| (end, std::mem::take(&mut sums[end as usize]).sqrt()));
+        (start, strongest(entries.collect(), keep))
+    };
+    let rows: Vec<_> = (0..ranks as Rank).into_par_iter().map_init(|| vec![0.0; ranks], ends).collect();
+    Vectors::new(ranks, ranks, rows)
+}
+
+/// The dot product of two sparse vectors; absent if they share nothing.
+struct Overlap {
+    feature: Feature,
+    vectors: Vectors,
+}
+
+impl Part for Overlap {
+    fn features(&self) -> Vec<Feature> {
+        vec![self.feature.clone()]
+    }
+
+    fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
+        let panel = self.vectors.panel(columns);
+        Box::new(move |rows, sink| {
+            Kernel::best().run(#[inline(always)] |fused| {
+                for (row, own) in rows.iter().map(|&rank| self.vectors.row(rank)).enumerate() {
+                    if panel.meets(own) {
+                        let dot = panel.dot(own, fused);
+                        sink.put(0, row, &Lane::each(|c| when(dot[c] > 0.0, dot[c])));
+                    }
+                }
+            });
+        })
+    }
+}

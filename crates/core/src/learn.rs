@@ -1,0 +1,125 @@
+//! Learns from labelled pairs which pairs belong together, and measures how well on pairs held out.
+
+pub mod ablate;
+pub mod calibrate;
+pub mod classifier;
+pub mod examples;
+pub mod folds;
+pub mod measure;
+pub mod support;
+
+use plexmap_trees::{Boosting, Scale};
+use serde::{Deserialize, Serialize};
+
+use self::classifier::{Classifiers, Learner};
+use self::examples::Examples;
+use self::folds::{Folds, Split};
+use self::measure::HeldOut;
+use self::support::Supports;
+use crate::features::{Feature, FeatureSet, Features, Link};
+use crate::knob;
+use crate::labels::Labels;
+use crate::metrics::SingleSource;
+
+/// A set of defaults over the same stages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Preset {
+    /// Boosting on pooled features, and complexes chosen by a learned ranking.
+    #[default]
+    Default,
+    /// Lugo-Martinez et al. 2019: a forest, and refined cliques.
+    Paper,
+    /// Drew et al. 2017: MS features of pairs seen together, a forest, ClusterONE and MCL.
+    Humap,
+}
+
+impl Preset {
+    pub fn features(self) -> FeatureSet {
+        match self {
+            Self::Default => FeatureSet::Pooled,
+            Self::Paper => FeatureSet::Paper,
+            Self::Humap => FeatureSet::Humap,
+        }
+    }
+
+    pub fn trees(self) -> usize {
+        if self == Self::Default { 300 } else { 500 }
+    }
+}
+
+/// Everything that decides what is learned.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub preset: Preset,
+    pub trees: usize,
+    /// Of each fold's model.
+    pub fold_trees: usize,
+    pub split: Split,
+    /// Larger reference complexes give no labels.
+    pub max_complex_size: Option<usize>,
+    pub seed: u64,
+}
+
+impl Recipe {
+    pub fn learner(&self) -> Learner {
+        match self.preset {
+            Preset::Default => Learner::Boosting(Boosting {
+                trees: self.trees,
+                leaves: knob("LEAVES", 31.0) as usize,
+                learning_rate: (knob("LR", 15.0) / self.trees as f32).min(0.3),
+                l2: knob("L2", 10.0),
+                min_hessian: knob("MINH", 1.0),
+                feature_share: knob("FS", 0.2),
+                rows_per_tree: knob("RPT", 30_000.0) as usize,
+                seed: self.seed,
+            }),
+            Preset::Paper | Preset::Humap => Learner::Forest { trees: self.trees, seed: self.seed },
+        }
+    }
+
+    /// The loosest link that a pair needs in order to be scored at all.
+    pub fn needs(&self) -> Option<Link> {
+        (self.preset == Preset::Humap).then_some(Link::Fractionation)
+    }
+
+    pub fn describe_folds(&self) -> String {
+        let folds = match self.split {
+            Split::Proteins => "5 folds over groups of proteins: no tested protein was trained on",
+            Split::Pairs => "10 folds over random pairs, as in the paper: tested proteins were trained on, which flatters",
+        };
+        format!("{folds}. Each fold's model has {} trees, and the final one {}.", self.fold_trees, self.trees)
+    }
+}
+
+/// The pair model, and what cross-validation made along with it.
+#[derive(Serialize, Deserialize)]
+pub struct Model {
+    pub recipe: Recipe,
+    pub features: Vec<Feature>,
+    pub scales: Vec<Scale>,
+    pub folds: Folds,
+    pub classifiers: Classifiers,
+    pub held_out: HeldOut,
+    pub single_sources: Vec<SingleSource>,
+}
+
+impl Model {
+    /// `grown` is called for each finished tree.
+    pub fn train(features: &Features, labels: &Labels, recipe: Recipe, grown: &(dyn Fn() + Sync)) -> Self {
+        let folds = Folds::new(labels, recipe.split, recipe.seed);
+        let (examples, scales) = Examples::sample(features, labels, &folds, &recipe);
+        let gate = classifier::Gate::new(features.list(), recipe.needs());
+        let classifiers = Classifiers::fit(recipe.learner(), recipe.fold_trees, &examples, &folds, gate, grown);
+        let supports = Supports::new(features.list(), &scales);
+        Self {
+            recipe,
+            features: features.list().to_vec(),
+            scales,
+            held_out: HeldOut::score(&classifiers, &examples, &folds, labels, |bins| supports.of(bins).has_ms()),
+            single_sources: measure::single_sources(features.list(), &examples, &folds, labels),
+            folds,
+            classifiers,
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Cross-validates the pair model with parts of the evidence left out (the paper's Figures S2 to S4), or with
+//! other numbers of trees.
+
+use rayon::prelude::*;
+
+use super::Recipe;
+use super::classifier::Gate;
+use super::examples::Examples;
+use super::folds::Folds;
+use crate::evaluate::pairs::Ranking;
+use crate::features::{Family, Feature, Features, Link};
+use crate::labels::Labels;
+
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub average_precision: f64,
+    pub prevalence: f64,
+    pub positives: usize,
+}
+
+/// The paper's steps from a source's own scores to everything.
+pub const FAMILIES: [(&str, &[Family]); 6] = {
+    use Family::*;
+    [
+        ("own scores", &[OwnScores]),
+        ("own scores + matrix model", &[OwnScores, MatrixModel]),
+        ("all MS features", &[OwnScores, MatrixModel, Neighbourhood]),
+        ("MS + co-expression", &[OwnScores, MatrixModel, Neighbourhood, CoExpression]),
+        ("MS + co-localisation", &[OwnScores, MatrixModel, Neighbourhood, CoLocalisation]),
+        ("all features", &[OwnScores, MatrixModel, Neighbourhood, CoExpression, CoLocalisation]),
+    ]
+};
+
+/// Which pairs are trained and tested on.
+pub const PAIR_MODELS: [(&str, Option<Link>); 3] =
+    [("bait-prey", Some(Link::BaitPrey)), ("with prey-prey", Some(Link::Purification)), ("all pairs", None)];
+
+/// The same folds and sampled pairs for any number of trials.
+pub struct Bench<'a> {
+    features: &'a [Feature],
+    labels: &'a Labels<'a>,
+    folds: Folds,
+    examples: Examples,
+    recipe: Recipe,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(features: &'a Features, labels: &'a Labels<'a>, recipe: Recipe) -> Self {
+        let folds = Folds::new(labels, recipe.split, recipe.seed);
+        let (examples, _) = Examples::sample(features, labels, &folds, &recipe);
+        Self { features: features.list(), labels, folds, examples, recipe }
+    }
+
+    /// `None` if no feature or no tested positive is left.
+    pub fn trial(&self, trees: usize, pairs: Option<Link>, keep: impl Fn(&Feature) -> bool) -> Option<Trial> {
+        let kept: Vec<usize> = (0..self.features.len()).filter(|&at| keep(&self.features[at])).collect();
+        kept.first()?;
+        let gate = Gate::new(self.features, pairs);
+        let mut examples = self.examples.select(|_, bins| gate.passes(|feature| bins[feature]));
+        examples.bins = examples.bins.select_features(&kept);
+        let learner = Recipe { trees, ..self.recipe }.learner();
+        let weight = super::measure::negative_weight(&self.examples, &self.folds, self.labels);
+        let test = |fold| {
+            let classifier = learner.fit(&examples, Some((&self.folds, fold)), &Gate::default(), &|| ());
+            let tested = examples.select(|pair, _| self.folds.testing(pair.a, pair.b) == Some(fold));
+            let scores = classifier.score(&tested.bins);
+            tested.pairs.into_iter().zip(scores).map(|(pair, score)| super::measure::item(score, pair.positive, weight))
+        };
+        let items: Vec<_> = (0..self.folds.count()).into_par_iter().flat_map_iter(test).collect();
+        let ranking = Ranking::new(items.iter().copied());
+        let positives = items.iter().filter(|item| item.positive).count();
+        Some(Trial { average_precision: ranking.average_precision()?, prevalence: ranking.prevalence(), positives })
+    }
+}

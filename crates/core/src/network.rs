@@ -1,0 +1,74 @@
+//! From the pair model to the network of pairs worth keeping, with what is known of each.
+
+pub mod context;
+pub mod scan;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use self::scan::Kept;
+use crate::evidence::Evidence;
+use crate::features::Copies;
+use crate::labels::Labels;
+use crate::learn::calibrate::Calibration;
+use crate::learn::measure::Tested;
+use crate::learn::support::Supports;
+use crate::learn::{Model, Preset, measure};
+use crate::map::Pair;
+use crate::metrics::Metrics;
+use crate::protein::{Edge, Protein};
+
+#[derive(Serialize, Deserialize)]
+pub struct Network {
+    /// Sorted by proteins.
+    pub pairs: Vec<Pair>,
+    pub pairs_scored: u64,
+    /// Without the figures of complexes.
+    pub metrics: Metrics,
+}
+
+impl Network {
+    pub fn new(kept: Kept, model: &Model, labels: &Labels, evidence: &Evidence, grown: &(dyn Fn() + Sync)) -> Self {
+        let Kept { mut edges, bins, pairs_scored } = kept;
+        let known: Vec<Option<bool>> = edges.par_iter().map(|edge| labels.of(edge.a, edge.b)).collect();
+        let mut held_out = model.held_out.clone();
+        if model.recipe.preset == Preset::Default {
+            context::rescore(&mut edges, &bins, &known, model, labels, grown);
+            held_out.pairs.par_iter_mut().for_each(|Tested { edge, .. }| {
+                if let Ok(at) = edges.binary_search_by_key(&(edge.a, edge.b), |kept| (kept.a, kept.b)) {
+                    *edge = edges[at];
+                }
+            });
+        }
+        let ((calibration, copies), pair_metrics) = rayon::join(
+            || (Calibration::new(&held_out), Copies::new(evidence)),
+            || held_out.metrics(&model.folds, labels),
+        );
+        let supports = Supports::new(&model.features, &model.scales);
+        let describe = |(at, edge): (usize, Edge)| {
+            let support = supports.of(bins.row(at));
+            Pair {
+                edge,
+                probability: calibration.probability(edge.score, support.has_ms()),
+                precision: calibration.precision(edge.score),
+                label: known[at],
+                support,
+                copied_profile: !support.has_ms() && copies.joins(edge.a, edge.b),
+            }
+        };
+        let baseline = held_out.degree_baseline(&model.folds, labels);
+        let metrics = Metrics {
+            method: model.recipe.describe_folds(),
+            pairs: pair_metrics,
+            single_sources: model.single_sources.iter().cloned().chain([baseline]).collect(),
+            importance: measure::importance(&model.features, &model.classifiers.whole),
+            ..Metrics::default()
+        };
+        Self { pairs: edges.into_par_iter().enumerate().map(describe).collect(), pairs_scored, metrics }
+    }
+
+    /// `a < b`.
+    pub fn pair(&self, a: Protein, b: Protein) -> Option<&Pair> {
+        self.pairs.binary_search_by_key(&(a, b), |pair| (pair.edge.a, pair.edge.b)).ok().map(|at| &self.pairs[at])
+    }
+}
