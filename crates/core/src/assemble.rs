@@ -26,13 +26,12 @@ pub struct Assembly {
     pub learned: bool,
 }
 
-/// `edges` hold out-of-fold scores for the pairs that were trained on.
-pub fn assemble(edges: &[Edge], reference: &Index, folds: &Folds, seed: u64) -> Assembly {
+/// `graph` holds out-of-fold scores for the pairs that were trained on.
+pub fn assemble(graph: &Graph, reference: &Index, folds: &Folds, seed: u64) -> Assembly {
     let t = std::time::Instant::now();
-    let graph = Graph::new(edges.iter().copied());
-    let candidates = propose(&graph);
+    let candidates = propose(graph);
     let t1 = t.elapsed();
-    let descriptions = describe::describe(&graph, &candidates);
+    let descriptions = describe::describe(graph, &candidates);
     let t2 = t.elapsed();
     let learned = rank::learned(&candidates, &descriptions, reference, folds, seed);
     let t3 = t.elapsed();

@@ -1,5 +1,7 @@
 //! The result of a run: complexes, and the scored pairs behind them.
 
+mod build;
+
 use serde::{Deserialize, Serialize};
 
 use crate::protein::{Edge, Members};

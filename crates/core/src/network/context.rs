@@ -15,7 +15,7 @@ use crate::learn::classifier::{Classifiers, Gate, Learner, log_odds};
 use crate::learn::examples::{Example, Examples, positive_weight};
 use crate::protein::{Edge, Protein};
 
-pub const TREES: usize = 150;
+const TREES: usize = 150;
 /// With fewer positives among the kept pairs, a second round would only add noise.
 const FEWEST_POSITIVES: usize = 500;
 /// The partners of each protein that are looked at.
@@ -29,7 +29,6 @@ pub fn rescore(
     known: &[Option<bool>],
     model: &Model,
     labels: &Labels,
-    grown: &(dyn Fn() + Sync),
 ) {
     let hiding: Vec<_> = edges.iter().zip(known).map(|(e, label)| label.map(|_| model.folds.hiding(e.a, e.b))).collect();
     let apply = |edges: &mut [Edge], classifiers: &Classifiers, bins| {
@@ -58,7 +57,7 @@ pub fn rescore(
         rows_per_tree: 20_000,
         seed: model.recipe.seed,
     });
-    apply(edges, &Classifiers::fit(learner, trees, &examples, &model.folds, Gate::default(), grown), &bins);
+    apply(edges, &Classifiers::fit(learner, trees, &examples, &model.folds, Gate::default(), &|| ()), &bins);
 }
 
 struct Neighbourhood {

@@ -5,3 +5,4 @@ mod evaluate;
 mod letters;
 mod split;
 mod validate;
+mod features;

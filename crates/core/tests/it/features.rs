@@ -1,0 +1,244 @@
+//! Each feature against its definition, computed the obvious way.
+
+use plexmap_core::evidence::{Evidence, Locations, Observation, Profiles, Purifications, Quantity, Study};
+use plexmap_core::features::{Copies, FeatureSet, Features};
+use plexmap_core::protein::{Protein, pairs_of};
+use plexmap_core::simulate::{Settings, simulate};
+use plexmap_trees::Scale;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Distribution, Poisson};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+const NAN: f32 = f32::NAN;
+
+fn evidence(proteins: usize) -> Evidence {
+    Evidence { proteins: (0..proteins).map(|at| format!("P{at:03}")).collect(), ..Evidence::default() }
+}
+
+fn study(name: &str, tables: &[Vec<Vec<f32>>], counts: bool) -> Vec<Study> {
+    let table = |(at, rows): (usize, &Vec<Vec<f32>>)| Profiles {
+        name: format!("e{at}"),
+        columns: (0..rows[0].len()).map(|column| column.to_string()).collect(),
+        proteins: (0..rows.len() as Protein).collect(),
+        values: rows.concat(),
+        counts,
+    };
+    vec![Study { name: name.into(), experiments: tables.iter().enumerate().map(table).collect() }]
+}
+
+/// Runs such as `A9 B5`: a letter is a protein, the digits its count, and the first the bait.
+fn screen(runs: &[&str]) -> Evidence {
+    let protein = |word: &str| Protein::from(word.as_bytes()[0] - b'A');
+    let observations = (0..).zip(runs).flat_map(|(run, words)| {
+        words.split(' ').map(move |word| Observation { run, prey: protein(word), amount: word[1..].parse().unwrap() })
+    });
+    let screen = Purifications {
+        name: "s".into(),
+        quantity: Quantity::Counts,
+        baits: runs.iter().map(|run| protein(run)).collect(),
+        observations: observations.collect(),
+        ..Purifications::default()
+    };
+    Evidence { apms: vec![screen], ..evidence(26) }
+}
+
+fn letters(pair: &str) -> (Protein, Protein) {
+    (Protein::from(pair.as_bytes()[0] - b'A'), Protein::from(pair.as_bytes()[1] - b'A'))
+}
+
+fn value(features: &Features, name: &str, pair: (Protein, Protein)) -> f32 {
+    features.values(&[pair])[features.list().iter().position(|feature| feature.name == name).expect(name)]
+}
+
+#[track_caller]
+fn assert_near(found: f32, expected: f32, tolerance: f32) {
+    assert!((found - expected).abs() <= tolerance || (found.is_nan() && expected.is_nan()), "{found} is not {expected}");
+}
+
+fn pearson(x: &[f32], y: &[f32]) -> f32 {
+    let centred = |v: &[f32]| v.iter().map(|a| a - v.iter().sum::<f32>() / v.len() as f32).collect::<Vec<_>>();
+    cosine(&centred(x), &centred(y))
+}
+
+fn cosine(x: &[f32], y: &[f32]) -> f32 {
+    let dot = |x: &[f32], y: &[f32]| x.iter().zip(y).map(|(x, y)| x * y).sum::<f32>();
+    dot(x, y) / (dot(x, x) * dot(y, y)).sqrt()
+}
+
+fn random_rows(seed: u64, rows: usize, columns: usize, missing: f64) -> Vec<Vec<f32>> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut cell = || if rng.random_bool(missing) { NAN } else { rng.random_range(1.0..100.0) };
+    (0..rows).map(|_| (0..columns).map(|_| cell()).collect()).collect()
+}
+
+fn zeroed(row: &[f32]) -> Vec<f32> {
+    row.iter().map(|value| value.max(0.0)).collect()
+}
+
+/// Pairs in the first lane, across lanes and in the last, part-filled one.
+fn some_pairs() -> Vec<(Protein, Protein)> {
+    pairs_of(&[0, 1, 2, 30, 63, 64, 65, 68, 69]).collect()
+}
+
+const GOLDEN: [&str; 6] = ["A9 B5 C3 S1", "B8 A4 S2", "C7 A1 B2 S1", "D6 E4 S3", "E5 D2", "F4 S1 C1"];
+
+#[test]
+fn the_matrix_model_gives_the_golden_values() {
+    let ln2 = std::f32::consts::LN_2;
+    let all = [("AB", 3, 2.995732), ("AC", 2, ln2), ("AS", 3, ln2), ("BC", 2, ln2), ("BS", 3, ln2), ("CF", 1, ln2)];
+    let more = [("CS", 3, ln2), ("DE", 2, 2.70805), ("DS", 1, 0.0), ("ES", 1, 0.0), ("FS", 1, 0.182322)];
+    let from_2 = [("AB", 2, 1.609438), ("AC", 1, 0.510826), ("BC", 2, 1.609438), ("BS", 1, 0.223144), ("DS", 1, 0.510826)];
+    for (least, golden) in [(0.0, [&all[..], &more].concat()), (2.0, from_2.into()), (5.0, vec![("AB", 1, 0.916291)])] {
+        let mut evidence = screen(&GOLDEN);
+        evidence.apms[0].observations.retain(|seen| seen.amount >= least);
+        let features = Features::new(&evidence, FeatureSet::Paper);
+        for (pair, shared, surprise) in golden {
+            assert_eq!(value(&features, "s:shared_purifications", letters(pair)), shared as f32);
+            assert_near(value(&features, "s:matrix_model", letters(pair)), surprise, 1e-6);
+        }
+        assert!(value(&features, "s:matrix_model", letters("AD")).is_nan());
+    }
+}
+
+#[test]
+fn preys_correlate_across_baits_and_baits_across_preys() {
+    let features = Features::new(&screen(&GOLDEN), FeatureSet::Paper);
+    let preys = pearson(&[9., 4., 1., 0., 0., 0.], &[1., 2., 1., 3., 0., 1.]);
+    assert_near(value(&features, "s:prey_pearson", letters("AS")), preys, 1e-5);
+    let baits = pearson(&[9., 5., 3., 0., 0., 0., 1.], &[4., 8., 0., 0., 0., 0., 2.]);
+    assert_near(value(&features, "s:bait_pearson", letters("AB")), baits, 1e-5);
+    assert!(value(&features, "s:bait_pearson", letters("AS")).is_nan());
+    assert_eq!(["AB", "AS"].map(|pair| value(&features, "s:bait_prey", letters(pair))), [2.0, 1.0]);
+    assert!(features.values(&[letters("AA")]).iter().all(|value| value.is_nan()));
+}
+
+#[test]
+fn comppass_follows_its_definition() {
+    let features = Features::new(&screen(&["A9 X6", "A9 X2", "B9 X1 Y3", "C9", "D9"]), FeatureSet::Paper);
+    // X has means 4 and 1 in 2 of 4 experiments; Y has 3 in one.
+    let deviation = (((4f32 - 1.25).powi(2) + 0.25f32.powi(2) + 2.0 * 1.25f32.powi(2)) / 3.0).sqrt();
+    assert_near(value(&features, "s:z", letters("AX")), 2.75 / deviation, 1e-5);
+    let weighted = [(4.0 * (2.0 * deviation / 1.25).powi(2)).sqrt(), (3f32 * 4.0 * 1.5 / 0.75).sqrt()];
+    let [x, y] = ["AX", "BY"].map(|pair| value(&features, "s:nwd", letters(pair)));
+    assert_near(x / y, weighted[0] / weighted[1], 1e-5);
+    let entropy = [6.5f32 / 9.0, 2.5 / 9.0].iter().map(|q| -q * q.log2()).sum();
+    assert_near(value(&features, "s:entropy", letters("AX")), entropy, 1e-5);
+}
+
+#[test]
+fn co_elution_follows_its_definitions_with_missing_as_zero() {
+    let rows = random_rows(1, 70, 20, 0.4);
+    let features = Features::new(&Evidence { cfms: study("c", &[rows.clone()], false), ..evidence(70) }, FeatureSet::Paper);
+    let rows: Vec<Vec<f32>> = rows.iter().map(|row| zeroed(row)).collect();
+    let shares = |row: &[f32]| {
+        let scaled: Vec<f32> = (0..20).map(|at| row[at] / rows.iter().map(|row| row[at]).sum::<f32>()).collect();
+        scaled.iter().map(|share| share / scaled.iter().sum::<f32>()).collect::<Vec<_>>()
+    };
+    let apex = |row: &[f32]| (0..20).max_by(|&a, &b| row[a].total_cmp(&row[b]));
+    for pair in some_pairs() {
+        let (x, y) = (&rows[pair.0 as usize], &rows[pair.1 as usize]);
+        let distance = shares(x).iter().zip(shares(y)).map(|(x, y)| (x - y).powi(2)).sum::<f32>().sqrt();
+        assert_near(value(&features, "c:e0:pearson", pair), pearson(x, y), 1e-5);
+        assert_near(value(&features, "c:e0:cross_correlation", pair), cosine(x, y), 1e-5);
+        assert_near(value(&features, "c:e0:distance", pair), 1.0 - distance, 1e-5);
+        assert_eq!(value(&features, "c:e0:co_apex", pair), f32::from(apex(x) == apex(y)));
+    }
+}
+
+#[test]
+fn the_closed_form_is_near_the_mean_over_poisson_draws() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let peak = |at: usize, height: f32| (0..30).map(move |f| (height * (-(f as f32 - at as f32).powi(2) / 8.0).exp()).round());
+    let rows: Vec<Vec<f32>> = (0..300).map(|at| peak(at / 10, 2.0 + 3.0 * (at % 10) as f32).collect()).collect();
+    let features = Features::new(&Evidence { cfms: study("c", &[rows.clone()], true), ..evidence(300) }, FeatureSet::Paper);
+    let totals: Vec<f32> = (0..30).map(|at| rows.iter().map(|row| row[at] + 1.0 / 30.0).sum()).collect();
+    for pair in [(150, 151), (150, 169), (153, 174), (159, 250)] {
+        let mut noisy = |protein: Protein| -> Vec<f32> {
+            let rates = rows[protein as usize].iter().map(|count| Poisson::new(count + 1.0 / 30.0).unwrap());
+            rates.zip(&totals).map(|(rate, total)| rate.sample(&mut rng) / total).collect()
+        };
+        let drawn = (0..2000).map(|_| pearson(&noisy(pair.0), &noisy(pair.1))).filter(|r| !r.is_nan()).sum::<f32>();
+        assert_near(value(&features, "c:e0:pearson", pair), drawn / 2000.0, 0.05);
+    }
+}
+
+#[test]
+fn pooled_features_summarise_the_experiments() {
+    let tables: Vec<_> = (0..5).map(|seed| random_rows(seed, 70 - 2 * seed as usize, 12, 0.3)).collect();
+    let features = Features::new(&Evidence { cfms: study("c", &tables, false), ..evidence(70) }, FeatureSet::Pooled);
+    for pair in some_pairs() {
+        let both = |rows: &Vec<Vec<f32>>| Some(pearson(&zeroed(rows.get(pair.0 as usize)?), &zeroed(rows.get(pair.1 as usize)?)));
+        let mut each: Vec<f32> = tables.iter().filter_map(both).collect();
+        each.sort_by(|a, b| b.total_cmp(a));
+        assert_eq!(value(&features, "c:shared", pair), each.len() as f32);
+        assert_near(value(&features, "c:pearson_mean", pair), each.iter().sum::<f32>() / (each.len() + 2) as f32, 1e-5);
+        assert_near(value(&features, "c:pearson_best", pair), each[0], 1e-5);
+        assert_near(value(&features, "c:pearson_third_best", pair), each.get(2).copied().unwrap_or(NAN), 1e-5);
+    }
+}
+
+#[test]
+fn expression_correlates_over_at_least_five_shared_samples() {
+    for missing in [0.0, 0.4] {
+        let rows = random_rows(2, 70, 14, missing);
+        let features = Features::new(&Evidence { expression: study("x", &[rows.clone()], false), ..evidence(70) }, FeatureSet::Paper);
+        for pair in some_pairs() {
+            let both = rows[pair.0 as usize].iter().zip(&rows[pair.1 as usize]).filter(|(x, y)| !(*x + *y).is_nan());
+            let (x, y): (Vec<f32>, Vec<f32>) = both.unzip();
+            assert_near(value(&features, "x:pearson", pair), if x.len() < 5 { NAN } else { pearson(&x, &y) }, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn flat_lone_empty_and_copied_profiles_are_no_evidence() {
+    let normal = vec![1.0, 5.0, 9.0, 4.0, 2.0, 1.0];
+    let lone = vec![NAN, NAN, 7.0, NAN, NAN, NAN];
+    let tables = [vec![normal.clone(), normal, vec![3.0; 6], vec![NAN; 6], lone, vec![2.0, 4.0, 8.0, 5.0, 1.0, 1.0]]];
+    let evidence = Evidence { cfms: study("c", &tables, false), expression: study("x", &tables, false), ..evidence(6) };
+    for set in [FeatureSet::Paper, FeatureSet::Pooled] {
+        let features = Features::new(&evidence, set);
+        let measured = |pair| {
+            let values = features.list().iter().zip(features.values(&[pair]));
+            values.filter(|(feature, value)| !value.is_nan() && !feature.name.contains("abundance")).count()
+        };
+        assert_eq!([(0, 1), (0, 2), (0, 3), (0, 4), (0, 99)].map(measured), [0; 5]);
+        assert!(measured((0, 5)) >= 5 && measured((1, 5)) >= 5);
+    }
+    assert!(Copies::new(&evidence).joins(0, 1) && !Copies::new(&evidence).joins(0, 5));
+}
+
+#[test]
+fn location_sets_compare_only_when_both_are_annotated() {
+    let sets = vec![(0, vec![0, 1]), (1, vec![0, 1]), (2, vec![1]), (3, vec![1, 2])];
+    let locations = vec![Locations { name: "l".into(), compartments: vec![String::new(); 3], sets }];
+    let features = Features::new(&Evidence { locations, ..evidence(6) }, FeatureSet::Paper);
+    assert_eq!(features.values(&[(0, 1), (0, 2), (3, 0)]), [2., 1., 1., 1., 1., 0., 0.5, 1., 1., 0., 1. / 3., 0.]);
+    assert!(features.values(&[(0, 4), (4, 5)]).iter().all(|value| value.is_nan()));
+}
+
+#[test]
+fn training_and_scoring_see_the_same_bins() {
+    let evidence = simulate(Settings { proteins: 200, fractionations: 3, seed: 1 }).unwrap().evidence;
+    let proteins: Vec<Protein> = (0..evidence.proteins.len() as Protein).collect();
+    for set in [FeatureSet::Paper, FeatureSet::Pooled] {
+        let features = Features::new(&evidence, set);
+        let (width, listed): (_, Vec<_>) = (features.list().len(), pairs_of(&proteins).step_by(7).collect());
+        let values = features.values(&listed);
+        let scales: Vec<Scale> = (0..width).map(|f| Scale::fit(values[f..].iter().copied().step_by(width))).collect();
+        let (bins, triangle, mut seen) = (features.bins(&listed, &scales), features.triangle(&proteins), Vec::new());
+        for strip in 0..triangle.strips() {
+            triangle.visit(strip, &scales, |tile| {
+                for (at, pair) in (0..tile.blocks.rows()).filter_map(|at| Some((at, tile.pair(at)?))) {
+                    seen.push(pair);
+                    let Ok(row) = listed.binary_search(&pair) else { continue };
+                    assert!(tile.blocks.row(at).eq(bins.row(row).iter().copied()));
+                    assert!(tile.blocks.row(at).eq((0..width).map(|f| scales[f].bin(values[row * width + f]))));
+                }
+            });
+        }
+        seen.sort_unstable();
+        assert!(seen.iter().copied().eq(pairs_of(&proteins)));
+        assert_eq!((0..triangle.strips()).map(|strip| triangle.pairs_in(strip)).sum::<u64>(), seen.len() as u64);
+    }
+}
