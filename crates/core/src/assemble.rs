@@ -55,13 +55,16 @@ struct Candidate {
 }
 
 fn propose(graph: &Graph) -> Vec<Candidate> {
-    let best: Vec<f32> = graph.nodes().map(|p| graph.weights(p).iter().copied().fold(0.0, f32::max)).collect();
+    let best: Vec<f32> =
+        graph.nodes().map(|p| graph.weights(p).iter().copied().fold(0.0, f32::max)).collect();
     let relative = |edge: Edge| edge.score / (best[edge.a as usize] * best[edge.b as usize]).sqrt();
-    let views: [&(dyn Fn(Edge) -> f32 + Sync); 3] = [&|edge| edge.score, &relative, &|edge| edge.score.powi(3)];
+    let views: [&(dyn Fn(Edge) -> f32 + Sync); 3] =
+        [&|edge| edge.score, &relative, &|edge| edge.score.powi(3)];
     let link = |view: &&(dyn Fn(Edge) -> f32 + Sync)| {
         linkage::nodes(graph.len(), graph.edges().map(|edge| Edge { score: view(edge), ..edge }))
     };
-    let mut found: Vec<(Members, bool)> = views.par_iter().flat_map_iter(link).map(|members| (members, true)).collect();
+    let mut found: Vec<(Members, bool)> =
+        views.par_iter().flat_map_iter(link).map(|members| (members, true)).collect();
     found.par_extend(growth::prefixes(graph).map(|members| (members, false)));
     found.par_sort_unstable();
     let merge = |same: &mut [(Members, bool)]| {

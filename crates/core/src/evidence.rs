@@ -18,6 +18,28 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        let studies =
+            self.cfms.iter().chain(&self.expression).chain(&self.location_profiles).map(|s| &s.name);
+        let names =
+            self.apms.iter().map(|s| &s.name).chain(self.pairs.iter().map(|s| &s.name)).chain(studies);
+        names.chain(self.locations.iter().map(|s| &s.name)).map(String::as_str)
+    }
+
+    /// The sources whose names pass `keep`, with the same proteins.
+    pub fn only(&self, keep: impl Fn(&str) -> bool) -> Self {
+        let studies = |studies: &[Study]| studies.iter().filter(|s| keep(&s.name)).cloned().collect();
+        Self {
+            proteins: self.proteins.clone(),
+            apms: self.apms.iter().filter(|s| keep(&s.name)).cloned().collect(),
+            cfms: studies(&self.cfms),
+            expression: studies(&self.expression),
+            location_profiles: studies(&self.location_profiles),
+            locations: self.locations.iter().filter(|s| keep(&s.name)).cloned().collect(),
+            pairs: self.pairs.iter().filter(|s| keep(&s.name)).cloned().collect(),
+        }
+    }
+
     /// The proteins that have AP-MS, CF-MS or ready-made evidence; with `any_kind`, those that have any.
     pub fn covered(&self, any_kind: bool) -> Vec<Protein> {
         let mut seen = vec![false; self.proteins.len()];
@@ -26,10 +48,17 @@ impl Evidence {
             let sightings = screen.observations.iter().filter(|seen| seen.amount > 0.0);
             sightings.flat_map(|seen| [seen.prey, screen.baits[seen.run as usize]]).for_each(&mut see);
         }
-        self.pairs.iter().flat_map(|scores| &scores.edges).flat_map(|edge| [edge.a, edge.b]).for_each(&mut see);
+        self.pairs
+            .iter()
+            .flat_map(|scores| &scores.edges)
+            .flat_map(|edge| [edge.a, edge.b])
+            .for_each(&mut see);
         let others = self.expression.iter().chain(&self.location_profiles).filter(|_| any_kind);
         for table in self.cfms.iter().chain(others).flat_map(|study| &study.experiments) {
-            table.rows().filter(|(_, row)| row.iter().any(|value| value.abs() > 0.0)).for_each(|row| see(row.0));
+            table
+                .rows()
+                .filter(|(_, row)| row.iter().any(|value| value.abs() > 0.0))
+                .for_each(|row| see(row.0));
         }
         self.locations.iter().filter(|_| any_kind).flat_map(|source| &source.sets).for_each(|set| see(set.0));
         (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()

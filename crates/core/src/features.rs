@@ -149,7 +149,8 @@ impl Features {
     pub fn new(evidence: &Evidence, set: FeatureSet) -> Self {
         let order = Order::new(evidence);
         let mut parts: Vec<Box<dyn Part>> = Vec::new();
-        let screens: Vec<apms::Screen> = evidence.apms.par_iter().map(|s| apms::Screen::new(s, &order)).collect();
+        let screens: Vec<apms::Screen> =
+            evidence.apms.par_iter().map(|s| apms::Screen::new(s, &order)).collect();
         parts.par_extend(screens.par_iter().flat_map_iter(|screen| screen.parts(&order, set)));
         parts.extend(evidence.pairs.iter().map(|scores| direct::ready_made(scores, &order)));
         if set == FeatureSet::Pooled {
@@ -160,7 +161,9 @@ impl Features {
             parts.par_extend(evidence.cfms.par_iter().flat_map(|study| coelution::parts(study, &order)));
         }
         if set != FeatureSet::Humap {
-            for (studies, kind) in [(&evidence.expression, Kind::Expression), (&evidence.location_profiles, Kind::Location)] {
+            for (studies, kind) in
+                [(&evidence.expression, Kind::Expression), (&evidence.location_profiles, Kind::Location)]
+            {
                 parts.par_extend(studies.par_iter().map(|study| correlation::part(study, kind, set, &order)));
             }
             parts.extend(evidence.locations.iter().map(|sets| location::part(sets, &order)));

@@ -45,15 +45,24 @@ enum Source<'a> {
 
 impl<'a> Labels<'a> {
     /// Complexes of more than `cap` members give no labels.
-    pub fn new(reference: &'a Reference, evidence: &Evidence, cap: Option<usize>) -> Result<Self, TooFewLabels> {
+    pub fn new(
+        reference: &'a Reference,
+        evidence: &Evidence,
+        cap: Option<usize>,
+    ) -> Result<Self, TooFewLabels> {
         let mut labelled = vec![false; evidence.proteins.len()];
-        let kept = || reference.complexes.iter().map(|c| &c.members).filter(|m| cap.is_none_or(|cap| m.len() <= cap));
+        let kept = || {
+            reference.complexes.iter().map(|c| &c.members).filter(|m| cap.is_none_or(|cap| m.len() <= cap))
+        };
         match &reference.pairs {
-            Some(pairs) => pairs.iter().flat_map(|pair| [pair.a, pair.b]).for_each(|p| labelled[p as usize] = true),
+            Some(pairs) => {
+                pairs.iter().flat_map(|pair| [pair.a, pair.b]).for_each(|p| labelled[p as usize] = true)
+            }
             None => kept().flatten().for_each(|&protein| labelled[protein as usize] = true),
         }
         let listed = labelled.iter().filter(|&&is| is).count();
-        let proteins: Members = evidence.covered(true).into_iter().filter(|&p| labelled[p as usize]).collect();
+        let proteins: Members =
+            evidence.covered(true).into_iter().filter(|&p| labelled[p as usize]).collect();
         labelled.fill(false);
         proteins.iter().for_each(|&protein| labelled[protein as usize] = true);
         let usable = |&(a, b): &(Protein, Protein)| labelled[a as usize] && labelled[b as usize];
@@ -68,7 +77,9 @@ impl<'a> Labels<'a> {
         };
         let (positives, negatives, source): (Vec<_>, u64, _) = match &reference.pairs {
             Some(pairs) => {
-                let with = |label| pairs.iter().filter(move |p| p.positive == label).map(|p| (p.a, p.b)).filter(usable);
+                let with = |label| {
+                    pairs.iter().filter(move |p| p.positive == label).map(|p| (p.a, p.b)).filter(usable)
+                };
                 (with(true).collect(), with(false).count() as u64, Source::Given(pairs))
             }
             None => {
@@ -78,7 +89,12 @@ impl<'a> Labels<'a> {
             }
         };
         if (positives.len() as u64).min(negatives) < FEWEST {
-            return Err(TooFewLabels { listed, covered: proteins.len(), positives: positives.len() as u64, negatives });
+            return Err(TooFewLabels {
+                listed,
+                covered: proteins.len(),
+                positives: positives.len() as u64,
+                negatives,
+            });
         }
         let mut partners = vec![0; labelled.len()];
         positives.iter().flat_map(|&(a, b)| [a, b]).for_each(|protein| partners[protein as usize] += 1);
@@ -91,7 +107,9 @@ impl<'a> Labels<'a> {
             return None;
         }
         match &self.source {
-            Source::Given(pairs) => pairs.binary_search_by_key(&(a, b), |p| (p.a, p.b)).ok().map(|at| pairs[at].positive),
+            Source::Given(pairs) => {
+                pairs.binary_search_by_key(&(a, b), |p| (p.a, p.b)).ok().map(|at| pairs[at].positive)
+            }
             Source::Derived(index) if !share_a_complex(index, a, b) => Some(false),
             Source::Derived(_) => self.positives.binary_search(&(a, b)).ok().map(|_| true),
         }
@@ -100,9 +118,11 @@ impl<'a> Labels<'a> {
     /// The negatives that `keep` picks, sorted. They are too many to list first.
     pub fn negatives_where(&self, keep: impl Fn(Protein, Protein) -> bool + Sync) -> Vec<(Protein, Protein)> {
         match &self.source {
-            Source::Given(pairs) => (pairs.par_iter().filter(|pair| !pair.positive).map(|pair| (pair.a, pair.b)))
-                .filter(|&(a, b)| self.labelled[a as usize] && self.labelled[b as usize] && keep(a, b))
-                .collect(),
+            Source::Given(pairs) => {
+                (pairs.par_iter().filter(|pair| !pair.positive).map(|pair| (pair.a, pair.b)))
+                    .filter(|&(a, b)| self.labelled[a as usize] && self.labelled[b as usize] && keep(a, b))
+                    .collect()
+            }
             Source::Derived(index) => (self.proteins.par_iter().enumerate())
                 .flat_map_iter(|(at, &a)| self.proteins[at + 1..].iter().map(move |&b| (a, b)))
                 .filter(|&(a, b)| keep(a, b) && !share_a_complex(index, a, b))

@@ -86,7 +86,9 @@ impl Recipe {
     pub fn describe_folds(&self) -> String {
         let folds = match self.split {
             Split::Proteins => "5 folds over groups of proteins: no tested protein was trained on",
-            Split::Pairs => "10 folds over random pairs, as in the paper: tested proteins were trained on, which flatters",
+            Split::Pairs => {
+                "10 folds over random pairs, as in the paper: tested proteins were trained on, which flatters"
+            }
         };
         format!("{folds}. Each fold's model has {} trees, and the final one {}.", self.fold_trees, self.trees)
     }
@@ -110,13 +112,16 @@ impl Model {
         let folds = Folds::new(labels, recipe.split, recipe.seed);
         let (examples, scales) = Examples::sample(features, labels, &folds, &recipe);
         let gate = classifier::Gate::new(features.list(), recipe.needs());
-        let classifiers = Classifiers::fit(recipe.learner(), recipe.fold_trees, &examples, &folds, gate, grown);
+        let classifiers =
+            Classifiers::fit(recipe.learner(), recipe.fold_trees, &examples, &folds, gate, grown);
         let supports = Supports::new(features.list(), &scales);
         Self {
             recipe,
             features: features.list().to_vec(),
             scales,
-            held_out: HeldOut::score(&classifiers, &examples, &folds, labels, |bins| supports.of(bins).has_ms()),
+            held_out: HeldOut::score(&classifiers, &examples, &folds, labels, |bins| {
+                supports.of(bins).has_ms()
+            }),
             single_sources: measure::single_sources(features.list(), &examples, &folds, labels),
             folds,
             classifiers,

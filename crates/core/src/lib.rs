@@ -1,24 +1,24 @@
 //! The science of plexmap, in memory: evidence, features, learning, clustering and evaluation.
 
+pub mod assemble;
 pub mod cluster;
 pub mod enrich;
 pub mod evaluate;
 pub mod evidence;
+pub mod features;
 pub mod graph;
 pub mod hypergeometric;
+pub mod labels;
+pub mod learn;
 pub mod map;
 pub mod metrics;
+pub mod network;
 pub mod overlap;
 pub mod protein;
 pub mod reference;
 pub mod simulate;
 pub mod split;
 pub mod validate;
-pub mod assemble;
-pub mod features;
-pub mod labels;
-pub mod learn;
-pub mod network;
 
 pub(crate) fn knob(name: &str, default: f32) -> f32 {
     std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)

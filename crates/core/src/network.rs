@@ -73,6 +73,9 @@ impl Network {
 
     /// `a < b`.
     pub fn pair(&self, a: Protein, b: Protein) -> Option<&Pair> {
-        self.pairs.binary_search_by_key(&(a, b), |pair| (pair.edge.a, pair.edge.b)).ok().map(|at| &self.pairs[at])
+        self.pairs
+            .binary_search_by_key(&(a, b), |pair| (pair.edge.a, pair.edge.b))
+            .ok()
+            .map(|at| &self.pairs[at])
     }
 }

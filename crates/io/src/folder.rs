@@ -20,4 +20,4 @@ pub use atomic::{Sink, write_file};
 pub use digest::{sha256, sha256_files};
 pub use results::Results;
 pub use run::{RunFolder, Staged};
-pub use value::{Kind, load, save};
+pub use value::{Kind, encode, load, save};

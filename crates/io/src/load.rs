@@ -20,6 +20,7 @@ use rayon::prelude::*;
 use crate::sources::ProfileSource;
 use crate::{Error, Identifiers, Result, SourceKind, SourceReport, Sources};
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Loaded {
     pub evidence: Evidence,
     /// Empty if none was given.

@@ -4,3 +4,4 @@ pub mod complexes;
 pub mod export;
 pub mod pairs;
 pub mod simulation;
+pub mod values;

@@ -1,12 +1,20 @@
 //! The command line: a module for each subcommand, each with its `Args` and `run`.
 
+mod ablate;
 mod check;
 mod completions;
 mod demo;
+mod explain;
 mod export;
+mod features;
 mod inputs;
 mod report;
+mod run;
+mod score;
+mod shard;
+mod sweep;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -24,17 +32,47 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
+    /// Make a map of complexes from experiments and a reference
+    #[command(after_help = run::EXAMPLES)]
+    Run(run::Args),
     Check(check::Args),
     Report(report::Args),
     Export(export::Args),
+    /// Show how much each source added to a pair's score
+    Explain(explain::Args),
+    /// Score every pair among some proteins with a run's model
+    Score(score::Args),
+    /// Write a run's features for some pairs
+    Features(features::Args),
+    /// Try the paper's grids of t and t' on a run's scores
+    Sweep(sweep::Args),
+    /// Cross-validate with parts of the evidence left out
+    Ablate(ablate::Args),
+    /// Read and train as `run` does, and leave the scoring to shards
+    #[command(after_help = shard::EXAMPLES)]
+    Train(run::Args),
+    /// Score one part of a trained folder's pairs
+    #[command(after_help = shard::EXAMPLES)]
+    Shard(shard::Args),
+    /// Finish a trained folder's run from its shards
+    #[command(after_help = shard::EXAMPLES)]
+    Merge(shard::MergeArgs),
     Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
+    env_logger::Builder::new()
+        .filter_module("plexmap", log::LevelFilter::Info)
+        .format(|out, record| match record.level() {
+            log::Level::Error => writeln!(out, "error: {}", record.args()),
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            _ => writeln!(out, "{}", record.args()),
+        })
+        .init();
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            log::error!("{error:#}");
             ExitCode::FAILURE
         }
     }
@@ -44,9 +82,18 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global()?;
     match cli.command {
         Command::Demo(args) => demo::run(args),
+        Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Score(args) => score::run(args),
+        Command::Features(args) => features::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Ablate(args) => ablate::run(args),
+        Command::Train(args) => run::train(args),
+        Command::Shard(args) => shard::run(args),
+        Command::Merge(args) => shard::merge(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -1,16 +1,13 @@
 //! What a run folder holds: the names of its outputs, and the kinds and versions of its stored values.
 
-use plexmap_core::evidence::Evidence;
 use plexmap_core::map::{Complex, Map};
 use plexmap_core::metrics::Metrics;
 use plexmap_core::protein::Proteins;
-use plexmap_core::reference::Reference;
-use plexmap_io::folder::{Kind, Results, RunFolder, Staged};
+use plexmap_io::folder::{Kind, Results, RunFolder};
 use plexmap_io::write::complexes::{self, Row};
-use plexmap_io::{Error, Identifiers, Loaded, Result, SourceReport, write};
+use plexmap_io::{Error, Loaded, Result, write};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 pub const COMPLEXES_TXT: &str = "complexes.txt";
 pub const COMPLEXES_TSV: &str = "complexes.tsv";
@@ -25,34 +22,15 @@ pub const OUTPUTS: [&str; 6] = [COMPLEXES_TXT, COMPLEXES_TSV, PAIRS_TSV, METRICS
 /// The resolved evidence and reference, a [`Loaded`].
 pub const INPUTS: Kind = Kind { name: "inputs", version: 1 };
 pub const MODEL: Kind = Kind { name: "model", version: 1 };
+pub const JOB: Kind = Kind { name: "job", version: 1 };
+pub const NETWORK: Kind = Kind { name: "network", version: 1 };
+pub const SHARD: Kind = Kind { name: "shard", version: 1 };
 /// A [`Map`].
 pub const MAP: Kind = Kind { name: "map", version: 1 };
 const METRICS: Kind = Kind { name: "metrics", version: 1 };
 
 pub fn inputs(results: &Results) -> Result<Loaded> {
-    results.load(INPUTS).map(whole)
-}
-
-/// The inputs stored under `key`; failing that, those that `read` gives, which are stored.
-pub fn stage_inputs(
-    folder: &RunFolder,
-    key: &str,
-    read: impl FnOnce() -> Result<Loaded>,
-) -> Result<Staged<Loaded>> {
-    let parts =
-        |Loaded { evidence, reference, identifiers, reports }| (evidence, reference, identifiers, reports);
-    let Staged { value, reused } = folder.stage(INPUTS, key, || read().map(parts))?;
-    Ok(Staged { value: whole(value), reused })
-}
-
-fn whole(
-    (evidence, reference, identifiers, reports): (Evidence, Reference, Identifiers, Vec<SourceReport>),
-) -> Loaded {
-    Loaded { evidence, reference, identifiers, reports }
-}
-
-pub fn model<M: DeserializeOwned>(results: &Results) -> Result<M> {
-    results.load(MODEL)
+    results.load(INPUTS)
 }
 
 pub fn map(results: &Results) -> Result<Map> {

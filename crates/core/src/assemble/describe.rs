@@ -28,7 +28,11 @@ pub fn describe(graph: &Graph, candidates: &[Candidate]) -> Vec<Description> {
     let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
     let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
     let scratch = || (Pull::new(graph.len()), vec![false; graph.len()]);
-    candidates.par_iter().with_min_len(256).map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside)).collect()
+    candidates
+        .par_iter()
+        .with_min_len(256)
+        .map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside))
+        .collect()
 }
 
 /// The least, the mean and the most of some values.
@@ -42,7 +46,11 @@ impl Spread {
     const EMPTY: Self = Self { least: f32::INFINITY, mean: 0.0, most: 0.0 };
 
     fn add(&mut self, value: f32, count: f32) {
-        *self = Self { least: self.least.min(value), mean: self.mean + value / count, most: self.most.max(value) };
+        *self = Self {
+            least: self.least.min(value),
+            mean: self.mean + value / count,
+            most: self.most.max(value),
+        };
     }
 }
 

@@ -46,11 +46,15 @@ impl Pull {
 
 /// Every stage of every growth: each step adds the protein with the highest mean score to the group.
 pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
-    let nearest: Vec<Vec<(Protein, f32)>> =
-        graph.nodes().into_par_iter().map(|p| graph.strongest_first(p).into_iter().take(NEAREST).collect()).collect();
+    let nearest: Vec<Vec<(Protein, f32)>> = graph
+        .nodes()
+        .into_par_iter()
+        .map(|p| graph.strongest_first(p).into_iter().take(NEAREST).collect())
+        .collect();
     let per_protein = knob("SEEDS", 3.0) as usize;
     let (steps, fade, weak) = (knob("STEPS", 30.0) as usize, knob("FADE", 0.2), knob("WEAK", 0.02));
-    let best_pairs = |a: Protein| nearest[a as usize].iter().take(per_protein).map(move |&(b, _)| (a.min(b), a.max(b)));
+    let best_pairs =
+        |a: Protein| nearest[a as usize].iter().take(per_protein).map(move |&(b, _)| (a.min(b), a.max(b)));
     let mut seeds: Vec<(Protein, Protein)> = graph.nodes().flat_map(best_pairs).collect();
     seeds.sort_unstable();
     seeds.dedup();
@@ -66,7 +70,9 @@ pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
             if members.len() > 1 {
                 stages.push(members.clone());
                 let best = pull.sums().reduce(|best, other| if other.1 > best.1 { other } else { best });
-                next = best.filter(|best| members.len() < steps && best.1 >= least * members.len() as f32).map(|best| best.0);
+                next = best
+                    .filter(|best| members.len() < steps && best.1 >= least * members.len() as f32)
+                    .map(|best| best.0);
             }
         }
         pull.clear();

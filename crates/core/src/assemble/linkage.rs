@@ -19,15 +19,23 @@ pub fn nodes(proteins: usize, edges: impl Iterator<Item = Edge>) -> Vec<Members>
     while let Some(top) = chain.pop().or_else(|| open.pop()) {
         let size = sizes[top as usize];
         let mean = |(&other, &sum): (&u32, &f32)| (sum / (size * sizes[other as usize]) as f32, other);
-        let allowed = sums[top as usize].iter().filter(|(other, _)| size + sizes[**other as usize] <= LARGEST);
-        let Some((_, nearest)) = allowed.map(mean).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))) else { continue };
+        let allowed =
+            sums[top as usize].iter().filter(|(other, _)| size + sizes[**other as usize] <= LARGEST);
+        let Some((_, nearest)) = allowed.map(mean).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))
+        else {
+            continue;
+        };
         // Ties and rounding can lead back to any earlier link, not just the last.
         let Some(at) = chain.iter().rposition(|&link| link == nearest) else {
             chain.extend([top, nearest]);
             continue;
         };
         open.extend(chain.drain(at..));
-        let (kept, gone) = if sums[top as usize].len() > sums[nearest as usize].len() { (top, nearest) } else { (nearest, top) };
+        let (kept, gone) = if sums[top as usize].len() > sums[nearest as usize].len() {
+            (top, nearest)
+        } else {
+            (nearest, top)
+        };
         for (other, sum) in std::mem::take(&mut sums[gone as usize]) {
             sums[other as usize].remove(&gone);
             if other != kept {

@@ -34,7 +34,8 @@ impl<'a> Screen<'a> {
         let mut baits: Vec<Rank> = sightings.iter().map(|sighting| sighting.bait).collect();
         baits.sort_unstable();
         baits.dedup();
-        let comppass = (source.quantity != Quantity::Presence).then(|| comppass::scores(&sightings, baits.len()));
+        let comppass =
+            (source.quantity != Quantity::Presence).then(|| comppass::scores(&sightings, baits.len()));
         Self { source, baits, sightings, comppass }
     }
 
@@ -67,20 +68,25 @@ impl<'a> Screen<'a> {
                 [("prey_pearson", preys, self.baits.len()), ("bait_pearson", baits, prey_count)]
             {
                 let profiles = Standardised::new(&vectors, dimensions, |_| 0.0);
-                parts.push(Box::new(Pearson { feature: self.feature(measure, Family::Neighbourhood), profiles }));
+                parts.push(Box::new(Pearson {
+                    feature: self.feature(measure, Family::Neighbourhood),
+                    profiles,
+                }));
             }
         }
         parts
     }
 
     fn bait_prey(&self, order: &Order) -> Direct {
-        let found = |bait, prey| self.sightings.binary_search_by_key(&(prey, bait), |s| (s.prey, s.bait)).is_ok();
+        let found =
+            |bait, prey| self.sightings.binary_search_by_key(&(prey, bait), |s| (s.prey, s.bait)).is_ok();
         let measures: &[&str] = match self.source.quantity {
             Quantity::Presence => &[],
             Quantity::Intensities => &["z", "nwd"],
             Quantity::Counts => &["z", "nwd", "entropy"],
         };
-        let mut features = vec![self.feature("bait_prey", Family::OwnScores).linking(Link::BaitPrey).supporting(1.0)];
+        let mut features =
+            vec![self.feature("bait_prey", Family::OwnScores).linking(Link::BaitPrey).supporting(1.0)];
         features.extend(measures.iter().map(|measure| self.feature(measure, Family::OwnScores)));
         let mut values = Vec::with_capacity(self.sightings.len() * features.len());
         for (at, seen) in self.sightings.iter().enumerate() {
@@ -94,7 +100,8 @@ impl<'a> Screen<'a> {
 
     fn own_scores(&self, order: &Order) -> Direct {
         let Purifications { baits, observations, score_names, scores, .. } = self.source;
-        let pairs: Vec<_> = observations.iter().map(|o| (order.rank(baits[o.run as usize]), order.rank(o.prey))).collect();
+        let pairs: Vec<_> =
+            observations.iter().map(|o| (order.rank(baits[o.run as usize]), order.rank(o.prey))).collect();
         let features = score_names.iter().map(|name| self.feature(name, Family::OwnScores)).collect();
         Direct::new(features, order.len(), &pairs, scores)
     }
@@ -118,20 +125,25 @@ impl Part for MatrixModel {
         let panel = self.presence.panel(columns);
         let sizes: Vec<usize> = columns.iter().map(|&rank| self.presence.row(rank).len()).collect();
         Box::new(move |rows, sink| {
-            Kernel::best().run(#[inline(always)] |fused| {
-                for (row, &rank) in rows.iter().enumerate() {
-                    let own = self.presence.row(rank);
-                    if !panel.meets(own) {
-                        continue;
+            Kernel::best().run(
+                #[inline(always)]
+                |fused| {
+                    for (row, &rank) in rows.iter().enumerate() {
+                        let own = self.presence.row(rank);
+                        if !panel.meets(own) {
+                            continue;
+                        }
+                        let shared = panel.dot(own, fused);
+                        for (column, &size) in
+                            sizes.iter().enumerate().filter(|&(column, _)| shared[column] > 0.0)
+                        {
+                            let surprise = self.tails.neg_ln_tail(shared[column] as usize, own.len(), size);
+                            sink.put_one(0, row, column, surprise as f32);
+                            sink.put_one(1, row, column, shared[column]);
+                        }
                     }
-                    let shared = panel.dot(own, fused);
-                    for (column, &size) in sizes.iter().enumerate().filter(|&(column, _)| shared[column] > 0.0) {
-                        let surprise = self.tails.neg_ln_tail(shared[column] as usize, own.len(), size);
-                        sink.put_one(0, row, column, surprise as f32);
-                        sink.put_one(1, row, column, shared[column]);
-                    }
-                }
-            });
+                },
+            );
         })
     }
 }
@@ -149,13 +161,16 @@ impl Part for Pearson {
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
         let correlator = self.profiles.panel(columns);
         Box::new(move |rows, sink| {
-            Kernel::best().run(#[inline(always)] |fused| {
-                for (row, &rank) in rows.iter().enumerate() {
-                    if !self.profiles.means[rank as usize].is_nan() {
-                        sink.put(0, row, &correlator.pearson(rank, fused));
+            Kernel::best().run(
+                #[inline(always)]
+                |fused| {
+                    for (row, &rank) in rows.iter().enumerate() {
+                        if !self.profiles.means[rank as usize].is_nan() {
+                            sink.put(0, row, &correlator.pearson(rank, fused));
+                        }
                     }
-                }
-            });
+                },
+            );
         })
     }
 }

@@ -43,8 +43,11 @@ impl Coelution {
             true => with_poisson_noise(&elution, ranks),
             false => Standardised::new(amounts, elution.fractions, |_| 0.0),
         };
-        let peak = |row: &[Entry]| row.iter().copied().reduce(|peak, next| if next.1 > peak.1 { next } else { peak });
-        let scaled = amounts.map(|_, (fraction, amount)| (f64::from(amount) / totals[fraction as usize]) as f32);
+        let peak = |row: &[Entry]| {
+            row.iter().copied().reduce(|peak, next| if next.1 > peak.1 { next } else { peak })
+        };
+        let scaled =
+            amounts.map(|_, (fraction, amount)| (f64::from(amount) / totals[fraction as usize]) as f32);
         let sums = scaled.summarise(|row| row.iter().map(|entry| entry.1.abs()).sum());
         let shares = scaled.map(|rank, (_, share)| share / sums[rank as usize]);
         Self {
@@ -83,22 +86,38 @@ impl Part for Coelution {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let (correlator, unit, shares) = (self.pearson.panel(columns), self.unit.panel(columns), self.shares.panel(columns));
-        let [owners, apexes, squares] = [&self.owners.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
+        let (correlator, unit, shares) =
+            (self.pearson.panel(columns), self.unit.panel(columns), self.shares.panel(columns));
+        let [owners, apexes, squares] =
+            [&self.owners.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
         Box::new(move |rows, sink| {
-            Kernel::best().run(#[inline(always)] |fused| {
-                for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.owners.has(rank) && !unit.is_empty()) {
-                    let gap = self.owners.comparable(rank, &owners);
-                    let pearson = correlator.pearson(rank, fused);
-                    sink.put(0, row, &Lane::each(|c| pearson[c] + gap[c]));
-                    let cosine = unit.dot(self.unit.row(rank), fused);
-                    sink.put(1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
-                    let apex = self.apexes[rank as usize];
-                    sink.put(2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
-                    let (dot, own) = (shares.dot(self.shares.row(rank), fused), self.share_squares[rank as usize]);
-                    sink.put(3, row, &Lane::each(|c| 1.0 - larger(own + squares[c] - 2.0 * dot[c], 0.0).sqrt() + gap[c]));
-                }
-            });
+            Kernel::best().run(
+                #[inline(always)]
+                |fused| {
+                    for (row, &rank) in rows
+                        .iter()
+                        .enumerate()
+                        .filter(|&(_, &rank)| self.owners.has(rank) && !unit.is_empty())
+                    {
+                        let gap = self.owners.comparable(rank, &owners);
+                        let pearson = correlator.pearson(rank, fused);
+                        sink.put(0, row, &Lane::each(|c| pearson[c] + gap[c]));
+                        let cosine = unit.dot(self.unit.row(rank), fused);
+                        sink.put(1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
+                        let apex = self.apexes[rank as usize];
+                        sink.put(2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
+                        let (dot, own) =
+                            (shares.dot(self.shares.row(rank), fused), self.share_squares[rank as usize]);
+                        sink.put(
+                            3,
+                            row,
+                            &Lane::each(|c| {
+                                1.0 - larger(own + squares[c] - 2.0 * dot[c], 0.0).sqrt() + gap[c]
+                            }),
+                        );
+                    }
+                },
+            );
         })
     }
 }

@@ -33,7 +33,8 @@ pub fn scores(sightings: &[Sighting], experiments: usize) -> Vec<[f32; 2]> {
         // A bait's own abundance says nothing about how often it sticks to others.
         let amounts = seen.iter().filter(|s| s.bait != s.prey || seen.len() == 1).map(|s| f64::from(s.mean));
         let (frequency, mean) = (seen.len() as f64, amounts.clone().sum::<f64>() / experiments);
-        let squares = amounts.map(|x| (x - mean).powi(2)).sum::<f64>() + (experiments - frequency) * mean * mean;
+        let squares =
+            amounts.map(|x| (x - mean).powi(2)).sum::<f64>() + (experiments - frequency) * mean * mean;
         let deviation = (squares / (experiments - 1.0)).sqrt();
         let specificity = experiments / frequency * deviation / mean;
         scores.extend(seen.iter().map(|sighting| {

@@ -16,14 +16,18 @@ impl Direct {
     /// each value.
     pub fn new(features: Vec<Feature>, ranks: usize, pairs: &[(Rank, Rank)], values: &[f32]) -> Self {
         let width = features.len();
-        let mut sorted: Vec<(Rank, Rank, u32)> =
-            (0..).zip(pairs).filter(|(_, (a, b))| a != b).map(|(at, &(a, b))| (a.max(b), a.min(b), at)).collect();
+        let mut sorted: Vec<(Rank, Rank, u32)> = (0..)
+            .zip(pairs)
+            .filter(|(_, (a, b))| a != b)
+            .map(|(at, &(a, b))| (a.max(b), a.min(b), at))
+            .collect();
         sorted.sort_unstable();
         let mut direct = Self { features, starts: Vec::new(), columns: Vec::new(), values: Vec::new() };
         for same in sorted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             direct.starts.resize(same[0].0 as usize + 1, direct.columns.len() as u32);
             direct.columns.push(same[0].1);
-            let largest = |f| same.iter().map(|pair| values[pair.2 as usize * width + f]).fold(f32::NAN, f32::max);
+            let largest =
+                |f| same.iter().map(|pair| values[pair.2 as usize * width + f]).fold(f32::NAN, f32::max);
             direct.values.extend((0..width).map(largest));
         }
         direct.starts.resize(ranks + 1, direct.columns.len() as u32);
@@ -40,7 +44,8 @@ impl Part for Direct {
         let (columns, width) = (columns.to_vec(), self.features.len());
         Box::new(move |rows, sink| {
             for (row, &rank) in rows.iter().enumerate() {
-                let (start, end) = (self.starts[rank as usize] as usize, self.starts[rank as usize + 1] as usize);
+                let (start, end) =
+                    (self.starts[rank as usize] as usize, self.starts[rank as usize + 1] as usize);
                 let first = start + self.columns[start..end].partition_point(|&other| other < columns[0]);
                 for at in (first..end).take_while(|&at| self.columns[at] <= columns[columns.len() - 1]) {
                     // Proteins that no input names share a rank, but have no values, so a match is unique.
@@ -58,5 +63,10 @@ pub fn ready_made(scores: &PairScores, order: &Order) -> Box<dyn Part> {
     let feature = Feature::new(&scores.name, "score", Kind::Pairs, Family::OwnScores);
     let (pairs, values): (Vec<_>, Vec<_>) =
         scores.edges.iter().map(|edge| ((order.rank(edge.a), order.rank(edge.b)), edge.score)).unzip();
-    Box::new(Direct::new(vec![feature.linking(Link::BaitPrey).supporting(f32::MIN)], order.len(), &pairs, &values))
+    Box::new(Direct::new(
+        vec![feature.linking(Link::BaitPrey).supporting(f32::MIN)],
+        order.len(),
+        &pairs,
+        &values,
+    ))
 }

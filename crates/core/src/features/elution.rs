@@ -32,7 +32,9 @@ impl Copies {
     pub fn new(evidence: &Evidence) -> Self {
         let mut groups: FxHashMap<Protein, Vec<_>> = FxHashMap::default();
         for (at, profiles) in evidence.cfms.iter().flat_map(|study| &study.experiments).enumerate() {
-            for (&copy, original) in profiles.proteins.iter().zip(originals(profiles)).filter(|(a, b)| *a != b) {
+            for (&copy, original) in
+                profiles.proteins.iter().zip(originals(profiles)).filter(|(a, b)| *a != b)
+            {
                 [copy, original].into_iter().for_each(|p| groups.entry(p).or_default().push((at, original)));
             }
         }
@@ -56,7 +58,9 @@ impl Owners {
         usable: impl Fn(&[f32]) -> bool,
     ) -> (Vec<(Rank, &'a [f32])>, Self) {
         let (mut rows, mut owners) = (Vec::new(), vec![f32::NAN; order.len()]);
-        for ((protein, row), original) in profiles.rows().zip(originals(profiles)).filter(|((_, row), _)| usable(row)) {
+        for ((protein, row), original) in
+            profiles.rows().zip(originals(profiles)).filter(|((_, row), _)| usable(row))
+        {
             rows.push((order.rank(protein), row));
             owners[order.rank(protein) as usize] = original as f32;
         }
@@ -94,7 +98,12 @@ impl Elution {
         });
         let rows = rows.into_iter().map(|(rank, row)| (rank, (0..).zip(row.iter().copied().map(amount))));
         let fractions = profiles.columns.len();
-        Self { fractions, counts: profiles.counts, amounts: Vectors::new(order.len(), fractions, rows), owners }
+        Self {
+            fractions,
+            counts: profiles.counts,
+            amounts: Vectors::new(order.len(), fractions, rows),
+            owners,
+        }
     }
 
     /// The summed amounts of each fraction.

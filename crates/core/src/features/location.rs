@@ -15,7 +15,10 @@ struct Sets {
 }
 
 pub fn part(locations: &Locations, order: &Order) -> Box<dyn Part> {
-    let cells = locations.sets.iter().flat_map(|(protein, set)| set.iter().map(|&at| (order.rank(*protein), at, 1.0)));
+    let cells = locations
+        .sets
+        .iter()
+        .flat_map(|(protein, set)| set.iter().map(|&at| (order.rank(*protein), at, 1.0)));
     let members = Vectors::from_cells(order.len(), locations.compartments.len(), cells.collect());
     let sizes = members.summarise(|set| when(!set.is_empty(), set.len() as f32));
     Box::new(Sets { source: locations.name.clone(), members, sizes })
@@ -30,17 +33,27 @@ impl Part for Sets {
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
         let (panel, sizes) = (self.members.panel(columns), Lane::gather(&self.sizes, columns));
         Box::new(move |rows, sink| {
-            Kernel::best().run(#[inline(always)] |fused| {
-                for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.sizes[rank as usize] > 0.0) {
-                    let (own, shared) = (self.sizes[rank as usize], panel.dot(self.members.row(rank), fused));
-                    let union = Lane::each(|c| own + sizes[c] - shared[c]);
-                    let both = |c: usize, value| when(sizes[c] > 0.0, value);
-                    sink.put(0, row, &Lane::each(|c| both(c, shared[c])));
-                    sink.put(1, row, &Lane::each(|c| both(c, f32::from(shared[c] == union[c]))));
-                    sink.put(2, row, &Lane::each(|c| shared[c] / union[c]));
-                    sink.put(3, row, &Lane::each(|c| both(c, f32::from(shared[c] == smaller(own, sizes[c])))));
-                }
-            });
+            Kernel::best().run(
+                #[inline(always)]
+                |fused| {
+                    for (row, &rank) in
+                        rows.iter().enumerate().filter(|&(_, &rank)| self.sizes[rank as usize] > 0.0)
+                    {
+                        let (own, shared) =
+                            (self.sizes[rank as usize], panel.dot(self.members.row(rank), fused));
+                        let union = Lane::each(|c| own + sizes[c] - shared[c]);
+                        let both = |c: usize, value| when(sizes[c] > 0.0, value);
+                        sink.put(0, row, &Lane::each(|c| both(c, shared[c])));
+                        sink.put(1, row, &Lane::each(|c| both(c, f32::from(shared[c] == union[c]))));
+                        sink.put(2, row, &Lane::each(|c| shared[c] / union[c]));
+                        sink.put(
+                            3,
+                            row,
+                            &Lane::each(|c| both(c, f32::from(shared[c] == smaller(own, sizes[c])))),
+                        );
+                    }
+                },
+            );
         })
     }
 }

@@ -31,16 +31,30 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
         values.extend(row.iter().flat_map(|&(b, w)| [w, w * damping[a as usize] * damping[b as usize]]));
     }
     // Each protein is its own partner, so that a bait and its prey have partners in common.
-    let closed = graph.rows().filter(|(_, row)| !row.is_empty()).map(|(a, row)| (a, row.iter().copied().chain([(a, 2.0)])));
+    let closed = graph
+        .rows()
+        .filter(|(_, row)| !row.is_empty())
+        .map(|(a, row)| (a, row.iter().copied().chain([(a, 2.0)])));
     let closed = Vectors::new(order.len(), order.len(), closed);
     let damped = closed.map(|_, (b, weight)| weight * damping[b as usize]);
     let steps = damped.map(|a, (_, weight)| weight * damping[a as usize]);
     vec![
-        Box::new(Direct::new(vec![feature("weight"), feature("specific_weight")], order.len(), &pairs, &values)),
-        Box::new(Overlap { feature: feature("two_step_cosine"), vectors: walk(&steps, order.len()).unit_length() }),
+        Box::new(Direct::new(
+            vec![feature("weight"), feature("specific_weight")],
+            order.len(),
+            &pairs,
+            &values,
+        )),
+        Box::new(Overlap {
+            feature: feature("two_step_cosine"),
+            vectors: walk(&steps, order.len()).unit_length(),
+        }),
         Box::new(Overlap { feature: feature("partner_cosine"), vectors: damped.unit_length() }),
         Box::new(Overlap { feature: feature("shared_partners"), vectors: damped }),
-        Box::new(Trait { feature: feature("degree"), values: degrees.iter().map(|d| libm::log1pf(*d)).collect() }),
+        Box::new(Trait {
+            feature: feature("degree"),
+            values: degrees.iter().map(|d| libm::log1pf(*d)).collect(),
+        }),
     ]
 }
 
@@ -51,9 +65,14 @@ fn graph(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vectors {
         let weight = |at: usize| screen.comppass.as_ref().map_or(1.0, |s| s[at][1].powi(2).min(1.0));
         screen.sightings.iter().enumerate().map(move |(at, seen)| (seen.bait, seen.prey, weight(at)))
     });
-    let listed = scores.iter().flat_map(|s| &s.edges).map(|edge| (order.rank(edge.a), order.rank(edge.b), 1.0));
+    let listed =
+        scores.iter().flat_map(|s| &s.edges).map(|edge| (order.rank(edge.a), order.rank(edge.b), 1.0));
     let edges = sighted.chain(listed).filter(|&(a, b, weight)| a != b && weight > 0.05);
-    let all = Vectors::from_cells(order.len(), order.len(), edges.flat_map(|(a, b, w)| [(a, b, w), (b, a, w)]).collect());
+    let all = Vectors::from_cells(
+        order.len(),
+        order.len(),
+        edges.flat_map(|(a, b, w)| [(a, b, w), (b, a, w)]).collect(),
+    );
     Vectors::new(order.len(), order.len(), all.rows().map(|(a, row)| (a, strongest(row.to_vec(), PARTNERS))))
 }
 
@@ -101,14 +120,17 @@ impl Part for Overlap {
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
         let panel = self.vectors.panel(columns);
         Box::new(move |rows, sink| {
-            Kernel::best().run(#[inline(always)] |fused| {
-                for (row, own) in rows.iter().map(|&rank| self.vectors.row(rank)).enumerate() {
-                    if panel.meets(own) {
-                        let dot = panel.dot(own, fused);
-                        sink.put(0, row, &Lane::each(|c| when(dot[c] > 0.0, dot[c])));
+            Kernel::best().run(
+                #[inline(always)]
+                |fused| {
+                    for (row, own) in rows.iter().map(|&rank| self.vectors.row(rank)).enumerate() {
+                        if panel.meets(own) {
+                            let dot = panel.dot(own, fused);
+                            sink.put(0, row, &Lane::each(|c| when(dot[c] > 0.0, dot[c])));
+                        }
                     }
-                }
-            });
+                },
+            );
         })
     }
 }

@@ -8,8 +8,14 @@ pub const ROWS_PER_BLOCK: usize = LANES / WIDTH;
 
 pub enum Target<'a> {
     /// A lane for each row and feature, row by row.
-    Values { features: usize, lanes: &'a mut [Lane] },
-    Bins { scales: &'a [Scale], blocks: &'a mut Blocks },
+    Values {
+        features: usize,
+        lanes: &'a mut [Lane],
+    },
+    Bins {
+        scales: &'a [Scale],
+        blocks: &'a mut Blocks,
+    },
 }
 
 pub struct Sink<'a> {
@@ -29,7 +35,8 @@ impl Sink<'_> {
                 for (bin, &value) in bins.iter_mut().zip(&values.0) {
                     *bin = scale.bin(value);
                 }
-                blocks.column_mut(row / ROWS_PER_BLOCK, feature).as_chunks_mut().0[row % ROWS_PER_BLOCK] = bins;
+                blocks.column_mut(row / ROWS_PER_BLOCK, feature).as_chunks_mut().0[row % ROWS_PER_BLOCK] =
+                    bins;
             }
         }
     }

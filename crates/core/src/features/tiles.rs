@@ -144,12 +144,14 @@ impl Features {
         wanted.iter_mut().for_each(|pair| pair.column = places[pair.column as usize].unwrap_or(0));
         let strip_of = |pair: &Wanted<T>| pair.column as usize / WIDTH;
         wanted.par_sort_unstable_by_key(|pair| (strip_of(pair), pair.row));
-        let strips: Vec<_> = wanted.chunk_by_mut(|a, b| strip_of(a) == strip_of(b)).zip(columns.chunks(WIDTH)).collect();
+        let strips: Vec<_> =
+            wanted.chunk_by_mut(|a, b| strip_of(a) == strip_of(b)).zip(columns.chunks(WIDTH)).collect();
         strips.into_iter().par_bridge().for_each_init(scratch, |scratch, (mut wanted, columns)| {
             let mut strip = Strip::new(self, columns);
             let rows: Vec<Rank> = wanted.chunk_by(|a, b| a.row == b.row).map(|same| same[0].row).collect();
             for rows in rows.chunks(HEIGHT) {
-                let (now, later) = wanted.split_at_mut(wanted.partition_point(|pair| pair.row <= rows[rows.len() - 1]));
+                let (now, later) =
+                    wanted.split_at_mut(wanted.partition_point(|pair| pair.row <= rows[rows.len() - 1]));
                 for pair in now.iter_mut() {
                     pair.row = rows.partition_point(|&row| row < pair.row) as Rank;
                     pair.column %= WIDTH as Rank;

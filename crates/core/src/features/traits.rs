@@ -22,15 +22,18 @@ impl Part for Trait {
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
         let others = Lane::gather(&self.values, columns);
         Box::new(move |rows, sink| {
-            Kernel::best().run(#[inline(always)] |_| {
-                for (row, own) in rows.iter().map(|&rank| self.values[rank as usize]).enumerate() {
-                    if !own.is_nan() {
-                        sink.put(0, row, &Lane::each(|c| smaller(own, others[c])));
-                        sink.put(1, row, &Lane::each(|c| larger(own, others[c])));
-                        sink.put(2, row, &Lane::each(|c| (own - others[c]).abs()));
+            Kernel::best().run(
+                #[inline(always)]
+                |_| {
+                    for (row, own) in rows.iter().map(|&rank| self.values[rank as usize]).enumerate() {
+                        if !own.is_nan() {
+                            sink.put(0, row, &Lane::each(|c| smaller(own, others[c])));
+                            sink.put(1, row, &Lane::each(|c| larger(own, others[c])));
+                            sink.put(2, row, &Lane::each(|c| (own - others[c]).abs()));
+                        }
                     }
-                }
-            });
+                },
+            );
         })
     }
 }

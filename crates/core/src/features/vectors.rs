@@ -34,7 +34,10 @@ impl Vectors {
     pub fn from_cells(ranks: usize, dimensions: usize, mut cells: Vec<(Rank, u32, f32)>) -> Self {
         cells.sort_by_key(|&(rank, dimension, _)| (rank, dimension));
         let rows = cells.chunk_by(|a, b| a.0 == b.0).map(|row| {
-            (row[0].0, row.chunk_by(|a, b| a.1 == b.1).map(|cell| (cell[0].1, cell.iter().map(|c| c.2).sum())))
+            (
+                row[0].0,
+                row.chunk_by(|a, b| a.1 == b.1).map(|cell| (cell[0].1, cell.iter().map(|c| c.2).sum())),
+            )
         });
         Self::new(ranks, dimensions, rows)
     }
@@ -103,7 +106,11 @@ impl Panel {
         let mut sum = Lane::ZERO;
         for &(dimension, value) in row {
             let lane = &self.lanes[self.slots[dimension as usize] as usize];
-            sum.update(|column, sum| if fused { value.mul_add(lane[column], sum) } else { value * lane[column] + sum });
+            sum.update(
+                |column, sum| {
+                    if fused { value.mul_add(lane[column], sum) } else { value * lane[column] + sum }
+                },
+            );
         }
         sum
     }
@@ -134,7 +141,8 @@ impl Standardised {
         });
         let scaled = |rank: Rank, value: f32| value / spreads[rank as usize];
         let means = raw.rows().map(|(rank, row)| scaled(rank, mean(row) as f32)).collect();
-        let vectors = raw.map(|rank, (_, value)| Some(scaled(rank, value)).filter(|v| v.is_finite()).unwrap_or(0.0));
+        let vectors =
+            raw.map(|rank, (_, value)| Some(scaled(rank, value)).filter(|v| v.is_finite()).unwrap_or(0.0));
         Self { vectors, means }
     }
 

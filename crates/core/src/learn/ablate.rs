@@ -37,7 +37,7 @@ pub const PAIR_MODELS: [(&str, Option<Link>); 3] =
 
 /// The same folds and sampled pairs for any number of trials.
 pub struct Bench<'a> {
-    features: &'a [Feature],
+    features: Vec<Feature>,
     labels: &'a Labels<'a>,
     folds: Folds,
     examples: Examples,
@@ -45,17 +45,20 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(features: &'a Features, labels: &'a Labels<'a>, recipe: Recipe) -> Self {
+    /// `None` if there is no feature.
+    pub fn new(features: &Features, labels: &'a Labels<'a>, recipe: Recipe) -> Option<Self> {
+        features.list().first()?;
         let folds = Folds::new(labels, recipe.split, recipe.seed);
         let (examples, _) = Examples::sample(features, labels, &folds, &recipe);
-        Self { features: features.list(), labels, folds, examples, recipe }
+        Some(Self { features: features.list().to_vec(), labels, folds, examples, recipe })
     }
 
     /// `None` if no feature or no tested positive is left.
-    pub fn trial(&self, trees: usize, pairs: Option<Link>, keep: impl Fn(&Feature) -> bool) -> Option<Trial> {
-        let kept: Vec<usize> = (0..self.features.len()).filter(|&at| keep(&self.features[at])).collect();
+    pub fn trial(&self, trees: usize, pairs: Option<Link>, families: &[Family]) -> Option<Trial> {
+        let kept: Vec<usize> =
+            (0..self.features.len()).filter(|&at| families.contains(&self.features[at].family)).collect();
         kept.first()?;
-        let gate = Gate::new(self.features, pairs);
+        let gate = Gate::new(&self.features, pairs.or(self.recipe.needs()));
         let mut examples = self.examples.select(|_, bins| gate.passes(|feature| bins[feature]));
         examples.bins = examples.bins.select_features(&kept);
         let learner = Recipe { trees, ..self.recipe }.learner();
@@ -64,11 +67,19 @@ impl<'a> Bench<'a> {
             let classifier = learner.fit(&examples, Some((&self.folds, fold)), &Gate::default(), &|| ());
             let tested = examples.select(|pair, _| self.folds.testing(pair.a, pair.b) == Some(fold));
             let scores = classifier.score(&tested.bins);
-            tested.pairs.into_iter().zip(scores).map(|(pair, score)| super::measure::item(score, pair.positive, weight))
+            tested
+                .pairs
+                .into_iter()
+                .zip(scores)
+                .map(|(pair, score)| super::measure::item(score, pair.positive, weight))
         };
         let items: Vec<_> = (0..self.folds.count()).into_par_iter().flat_map_iter(test).collect();
         let ranking = Ranking::new(items.iter().copied());
         let positives = items.iter().filter(|item| item.positive).count();
-        Some(Trial { average_precision: ranking.average_precision()?, prevalence: ranking.prevalence(), positives })
+        Some(Trial {
+            average_precision: ranking.average_precision()?,
+            prevalence: ranking.prevalence(),
+            positives,
+        })
     }
 }

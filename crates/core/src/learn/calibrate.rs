@@ -36,7 +36,9 @@ fn steps(items: impl Iterator<Item = Item>) -> Vec<Step> {
     for Item { score, positive, weight } in items {
         let positives = if positive { weight } else { 0.0 };
         let mut step = Step { weight, positives, score_sum: weight * f64::from(score), lowest: score };
-        let joins = |above: &Step, step: &Step| above.lowest == score || above.positives < STEADY || above.rate() <= step.rate();
+        let joins = |above: &Step, step: &Step| {
+            above.lowest == score || above.positives < STEADY || above.rate() <= step.rate()
+        };
         while let Some(mut above) = steps.pop_if(|above| joins(above, &step)) {
             above.merge(step);
             step = above;
@@ -103,20 +105,32 @@ impl Calibration {
     pub fn check(held_out: &HeldOut, in_first_half: impl Fn(&Tested) -> bool) -> Vec<CalibrationBand> {
         const EDGES: [f32; 6] = [0.01, 0.05, 0.2, 0.4, 0.6, 0.8];
         let (first, second) = held_out.pairs.iter().partition(|pair| in_first_half(pair));
-        let halves = [first, second].map(|pairs| HeldOut { pairs, negative_weight: held_out.negative_weight });
+        let halves =
+            [first, second].map(|pairs| HeldOut { pairs, negative_weight: held_out.negative_weight });
         let mut sums = [[(0, 0.0, 0.0, 0.0); EDGES.len() + 1]; 2];
         for (fitted, checked) in [(&halves[0], &halves[1]), (&halves[1], &halves[0])] {
             let calibration = Self::new(fitted);
             for (item, pair) in checked.items(|_| true).zip(&checked.pairs) {
                 let stated = calibration.probability(item.score, pair.ms_evidence);
-                let sum = &mut sums[usize::from(pair.ms_evidence)][EDGES.partition_point(|&edge| edge <= stated)];
-                *sum = (sum.0 + 1, sum.1 + item.weight, sum.2 + item.weight * f64::from(stated), sum.3 + f64::from(item.positive));
+                let sum =
+                    &mut sums[usize::from(pair.ms_evidence)][EDGES.partition_point(|&edge| edge <= stated)];
+                *sum = (
+                    sum.0 + 1,
+                    sum.1 + item.weight,
+                    sum.2 + item.weight * f64::from(stated),
+                    sum.3 + f64::from(item.positive),
+                );
             }
         }
         let bands = [true, false].into_iter().flat_map(|ms_evidence| {
-            sums[usize::from(ms_evidence)].into_iter().filter(|sum| sum.0 > 0).map(move |(pairs, weight, stated, hits)| {
-                CalibrationBand { ms_evidence, pairs, probability: stated / weight, observed: hits / weight }
-            })
+            sums[usize::from(ms_evidence)].into_iter().filter(|sum| sum.0 > 0).map(
+                move |(pairs, weight, stated, hits)| CalibrationBand {
+                    ms_evidence,
+                    pairs,
+                    probability: stated / weight,
+                    observed: hits / weight,
+                },
+            )
         });
         bands.collect()
     }

@@ -37,11 +37,16 @@ impl Learner {
         match self {
             Self::Forest { trees, seed } => {
                 let labels: Vec<bool> = pairs.iter().map(|pair| pair.positive).collect();
-                let negative_weight = pairs.iter().find(|pair| !pair.positive).map_or(1.0, |pair| pair.weight);
-                Classifier::Forest { forest: Forest::fit(&bins, &labels, trees, seed, grown), negative_weight }
+                let negative_weight =
+                    pairs.iter().find(|pair| !pair.positive).map_or(1.0, |pair| pair.weight);
+                Classifier::Forest {
+                    forest: Forest::fit(&bins, &labels, trees, seed, grown),
+                    negative_weight,
+                }
             }
             Self::Boosting(boosting) => {
-                let (targets, weights): (Vec<f32>, Vec<f32>) = pairs.iter().map(|p| (f32::from(p.positive), p.weight)).unzip();
+                let (targets, weights): (Vec<f32>, Vec<f32>) =
+                    pairs.iter().map(|p| (f32::from(p.positive), p.weight)).unzip();
                 Classifier::Boosted(boosting.fit(&bins, &targets, &weights, grown))
             }
         }
@@ -53,7 +58,10 @@ impl Learner {
 pub enum Classifier {
     /// Leaves are pure, so weights would not change a vote. The odds of the vote are divided by the weight
     /// of a sampled negative instead.
-    Forest { forest: Forest, negative_weight: f32 },
+    Forest {
+        forest: Forest,
+        negative_weight: f32,
+    },
     Boosted(Booster),
 }
 
@@ -111,7 +119,10 @@ impl Classifier {
                 let (start, moved) = forest.contributions(bins);
                 let change: f32 = moved.iter().sum();
                 let scale = (self.finish((start + change).clamp(0.0, 1.0)) - self.finish(start)) / change;
-                (self.finish(start), moved.into_iter().map(|m| if scale.is_finite() { m * scale } else { m }).collect())
+                (
+                    self.finish(start),
+                    moved.into_iter().map(|m| if scale.is_finite() { m * scale } else { m }).collect(),
+                )
             }
         }
     }
@@ -123,7 +134,9 @@ pub struct Gate(Option<Vec<usize>>);
 
 impl Gate {
     pub fn new(features: &[Feature], loosest: Option<Link>) -> Self {
-        let linking = |loosest| (0..features.len()).filter(|&f| features[f].link.is_some_and(|link| link <= loosest)).collect();
+        let linking = |loosest| {
+            (0..features.len()).filter(|&f| features[f].link.is_some_and(|link| link <= loosest)).collect()
+        };
         Self(loosest.map(linking))
     }
 
@@ -156,12 +169,21 @@ impl Classifiers {
         Self { whole, by_fold, gate }
     }
 
+    /// As [`Classifier::contributions`], of the models that [`Self::score`] would use.
+    pub fn contributions(&self, bins: &[u8], hiding: Option<[usize; 2]>) -> (f32, Vec<f32>) {
+        let Some(folds) = hiding else { return self.whole.contributions(bins) };
+        let [one, other] = folds.map(|fold| self.by_fold[fold].contributions(bins));
+        ((one.0 + other.0) / 2.0, one.1.iter().zip(other.1).map(|(one, other)| (one + other) / 2.0).collect())
+    }
+
     /// Scores each row by the models of the folds that `hiding` gives it, or by the whole model if none.
     pub fn score(&self, bins: &Matrix, hiding: impl Fn(usize) -> Option<[usize; 2]>) -> Vec<f32> {
-        let models: Vec<[usize; 2]> = (0..bins.rows()).map(|row| hiding(row).unwrap_or([self.by_fold.len(); 2])).collect();
+        let models: Vec<[usize; 2]> =
+            (0..bins.rows()).map(|row| hiding(row).unwrap_or([self.by_fold.len(); 2])).collect();
         let mut scores = vec![0.0; bins.rows()];
         for (model, classifier) in self.by_fold.iter().chain([&self.whole]).enumerate() {
-            let wanted = |&row: &usize| models[row].contains(&model) && self.gate.passes(|f| bins.row(row)[f]);
+            let wanted =
+                |&row: &usize| models[row].contains(&model) && self.gate.passes(|f| bins.row(row)[f]);
             let rows: Vec<usize> = (0..bins.rows()).filter(wanted).collect();
             for rows in rows.chunks(1 << 18) {
                 for (&row, score) in rows.iter().zip(classifier.score(&bins.select(rows.iter().copied()))) {
@@ -172,4 +194,3 @@ impl Classifiers {
         scores
     }
 }
-

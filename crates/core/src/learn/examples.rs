@@ -37,8 +37,14 @@ pub fn positive_weight(labels: &Labels, a: Protein, b: Protein) -> f32 {
 
 impl Examples {
     /// Every positive and a sample of the negatives, each of which weighs as many as it stands for.
-    pub fn sample(features: &Features, labels: &Labels, folds: &Folds, recipe: &Recipe) -> (Self, Vec<Scale>) {
-        let wanted = (knob("NEG", NEGATIVES as f32) as u64).max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
+    pub fn sample(
+        features: &Features,
+        labels: &Labels,
+        folds: &Folds,
+        recipe: &Recipe,
+    ) -> (Self, Vec<Scale>) {
+        let wanted = (knob("NEG", NEGATIVES as f32) as u64)
+            .max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
         let rate = (wanted as f32 / labels.negatives as f32).min(1.0);
         // Few pairs have both proteins in one fold, so more of those are drawn, to test on.
         let test_rate = if recipe.split == Split::Proteins { rate * folds.count() as f32 } else { rate };
@@ -51,8 +57,11 @@ impl Examples {
             let weight = if recipe.preset == Preset::Default { positive_weight(labels, a, b) } else { 1.0 };
             Example { a, b, positive: true, weight }
         };
-        let negative = |&(a, b): &(Protein, Protein)| {
-            Example { a, b, positive: false, weight: f32::from(draw(recipe.seed, a, b) < rate) / rate }
+        let negative = |&(a, b): &(Protein, Protein)| Example {
+            a,
+            b,
+            positive: false,
+            weight: f32::from(draw(recipe.seed, a, b) < rate) / rate,
         };
         let pairs = labels.positives.iter().map(positive).chain(negatives.iter().map(negative)).collect();
         let bins = features.bins(&[&labels.positives[..], &negatives].concat(), &scales);
@@ -60,13 +69,18 @@ impl Examples {
     }
 
     pub fn select(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Self {
-        let rows: Vec<usize> = (0..self.pairs.len()).filter(|&at| keep(&self.pairs[at], self.bins.row(at))).collect();
+        let rows: Vec<usize> =
+            (0..self.pairs.len()).filter(|&at| keep(&self.pairs[at], self.bins.row(at))).collect();
         Self { pairs: rows.iter().map(|&at| self.pairs[at]).collect(), bins: self.bins.select(rows) }
     }
 }
 
 fn scales(features: &Features, groups: [&[(Protein, Protein)]; 2]) -> Vec<Scale> {
-    let thinned = groups.into_iter().flat_map(|pairs| pairs.iter().step_by(pairs.len().div_ceil(SCALE_PAIRS).max(1)));
+    let thinned =
+        groups.into_iter().flat_map(|pairs| pairs.iter().step_by(pairs.len().div_ceil(SCALE_PAIRS).max(1)));
     let (values, width) = (features.values(&thinned.copied().collect::<Vec<_>>()), features.list().len());
-    (0..width).into_par_iter().map(|feature| Scale::fit(values[feature..].iter().copied().step_by(width))).collect()
+    (0..width)
+        .into_par_iter()
+        .map(|feature| Scale::fit(values[feature..].iter().copied().step_by(width)))
+        .collect()
 }

@@ -47,7 +47,8 @@ impl Folds {
     pub fn new(labels: &Labels, split: Split, seed: u64) -> Self {
         let mut groups = communities(labels, seed);
         groups.sort_by_key(|group| (Reverse(group.len()), draw(seed, group[0], 0).to_bits()));
-        let (mut of_protein, mut sizes) = (vec![None; labels.partners.len()], vec![0; Split::Proteins.folds()]);
+        let (mut of_protein, mut sizes) =
+            (vec![None; labels.partners.len()], vec![0; Split::Proteins.folds()]);
         for group in groups {
             let smallest = (0..sizes.len()).min_by_key(|&fold| sizes[fold]).unwrap_or(0);
             sizes[smallest] += group.len();
@@ -81,9 +82,11 @@ impl Folds {
 
 /// Louvain's local moves (Blondel et al. 2008), which give small communities.
 fn communities(labels: &Labels, seed: u64) -> Vec<Members> {
-    let weighted = |&(a, b): &(Protein, Protein)| Edge { a, b, score: 1.0 / (labels.crowd(a, b) as f32).sqrt() };
+    let weighted =
+        |&(a, b): &(Protein, Protein)| Edge { a, b, score: 1.0 / (labels.crowd(a, b) as f32).sqrt() };
     let graph = Graph::new(labels.positives.iter().map(weighted));
-    let strengths: Vec<f32> = (0..labels.partners.len() as Protein).map(|p| graph.weights(p).iter().sum()).collect();
+    let strengths: Vec<f32> =
+        (0..labels.partners.len() as Protein).map(|p| graph.weights(p).iter().sum()).collect();
     let total: f32 = strengths.iter().sum();
     let mut order = labels.proteins.clone();
     order.sort_by_key(|&protein| draw(seed, protein, 1).to_bits());

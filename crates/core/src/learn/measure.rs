@@ -38,7 +38,8 @@ pub fn item(score: f32, positive: bool, negative_weight: f64) -> Item {
 /// See [`HeldOut::negative_weight`].
 pub fn negative_weight(examples: &Examples, folds: &Folds, labels: &Labels) -> f64 {
     let tested = examples.pairs.iter().filter(|pair| folds.testing(pair.a, pair.b).is_some());
-    let (all, positive) = tested.fold((0u32, 0u32), |(all, hits), pair| (all + 1, hits + u32::from(pair.positive)));
+    let (all, positive) =
+        tested.fold((0u32, 0u32), |(all, hits), pair| (all + 1, hits + u32::from(pair.positive)));
     let ratio = labels.negatives as f64 / labels.positives.len() as f64;
     ratio * f64::from(positive.max(1)) / f64::from((all - positive).max(1))
 }
@@ -63,7 +64,10 @@ impl HeldOut {
     }
 
     pub fn items(&self, keep: impl Fn(&Tested) -> bool + Clone) -> impl Iterator<Item = Item> + Clone {
-        self.pairs.iter().filter(move |pair| keep(pair)).map(|pair| item(pair.edge.score, pair.positive, self.negative_weight))
+        self.pairs
+            .iter()
+            .filter(move |pair| keep(pair))
+            .map(|pair| item(pair.edge.score, pair.positive, self.negative_weight))
     }
 
     pub fn metrics(&self, folds: &Folds, labels: &Labels) -> PairMetrics {
@@ -80,7 +84,9 @@ impl HeldOut {
             ap_unseen_proteins: Ranking::new(self.items(unseen)).average_precision(),
             ap_small_complexes: Ranking::new(self.items(small)).average_precision(),
             curve: all.curve(),
-            calibration: Calibration::check(self, |pair| folds.hiding(pair.edge.a, pair.edge.b)[0].is_multiple_of(2)),
+            calibration: Calibration::check(self, |pair| {
+                folds.hiding(pair.edge.a, pair.edge.b)[0].is_multiple_of(2)
+            }),
         }
     }
 
@@ -112,8 +118,14 @@ fn single(source: &str, feature: &str, ranking: &Ranking) -> SingleSource {
 }
 
 /// Each source's best feature used as a score, on the tested pairs. Best first.
-pub fn single_sources(features: &[Feature], examples: &Examples, folds: &Folds, labels: &Labels) -> Vec<SingleSource> {
-    let tested = examples.pairs.iter().enumerate().filter(|(_, pair)| folds.testing(pair.a, pair.b).is_some());
+pub fn single_sources(
+    features: &[Feature],
+    examples: &Examples,
+    folds: &Folds,
+    labels: &Labels,
+) -> Vec<SingleSource> {
+    let tested =
+        examples.pairs.iter().enumerate().filter(|(_, pair)| folds.testing(pair.a, pair.b).is_some());
     let mut counts = vec![[[0u32; 2]; BINS]; features.len()];
     for (row, pair) in tested {
         for (counts, &bin) in counts.iter_mut().zip(examples.bins.row(row)) {
@@ -122,7 +134,8 @@ pub fn single_sources(features: &[Feature], examples: &Examples, folds: &Folds, 
     }
     let weights = [negative_weight(examples, folds, labels), 1.0];
     let rank = |(feature, counts): (&Feature, &[[u32; 2]; BINS])| {
-        let cells = (0..BINS).flat_map(|bin| [(bin, 0), (bin, 1)]).filter(|&(bin, label)| counts[bin][label] > 0);
+        let cells =
+            (0..BINS).flat_map(|bin| [(bin, 0), (bin, 1)]).filter(|&(bin, label)| counts[bin][label] > 0);
         let items = cells.map(|(bin, label)| Item {
             score: bin as f32,
             positive: label == 1,
@@ -140,7 +153,10 @@ pub fn single_sources(features: &[Feature], examples: &Examples, folds: &Folds, 
 /// Adds up `values`, one for each feature, by source. Largest first.
 pub fn by_source(features: &[Feature], values: impl IntoIterator<Item = f64>) -> Vec<(&str, f64)> {
     let mut sums = std::collections::BTreeMap::new();
-    features.iter().zip(values).for_each(|(feature, value)| *sums.entry(feature.source.as_str()).or_insert(0.0) += value);
+    features
+        .iter()
+        .zip(values)
+        .for_each(|(feature, value)| *sums.entry(feature.source.as_str()).or_insert(0.0) += value);
     let mut sums: Vec<(&str, f64)> = sums.into_iter().collect();
     sums.sort_by(|a, b| b.1.total_cmp(&a.1));
     sums

@@ -23,26 +23,29 @@ const NEAREST: usize = 64;
 const FEATURES: usize = 19;
 
 /// `edges` are sorted by proteins, and `known` holds their labels.
-pub fn rescore(
-    edges: &mut [Edge],
-    bins: &Matrix,
-    known: &[Option<bool>],
-    model: &Model,
-    labels: &Labels,
-) {
-    let hiding: Vec<_> = edges.iter().zip(known).map(|(e, label)| label.map(|_| model.folds.hiding(e.a, e.b))).collect();
+pub fn rescore(edges: &mut [Edge], bins: &Matrix, known: &[Option<bool>], model: &Model, labels: &Labels) {
+    let hiding: Vec<_> =
+        edges.iter().zip(known).map(|(e, label)| label.map(|_| model.folds.hiding(e.a, e.b))).collect();
     let apply = |edges: &mut [Edge], classifiers: &Classifiers, bins| {
-        edges.iter_mut().zip(classifiers.score(bins, |row| hiding[row])).for_each(|(edge, score)| edge.score = score);
+        edges
+            .iter_mut()
+            .zip(classifiers.score(bins, |row| hiding[row]))
+            .for_each(|(edge, score)| edge.score = score);
     };
     apply(edges, &model.classifiers, bins);
-    if known.iter().filter(|&&label| label == Some(true)).count() < FEWEST_POSITIVES || knob("CONTEXT", 1.0) == 0.0 {
+    if known.iter().filter(|&&label| label == Some(true)).count() < FEWEST_POSITIVES
+        || knob("CONTEXT", 1.0) == 0.0
+    {
         return;
     }
     let context = Matrix::of_values(&describe(edges));
     let bins = if knob("C_RAW", 1.0) > 0.0 { bins.beside(&context) } else { context };
     let example = |(row, label): (usize, &Option<bool>)| {
         let (Edge { a, b, .. }, positive) = (edges[row], (*label)?);
-        Some((row, Example { a, b, positive, weight: if positive { positive_weight(labels, a, b) } else { 1.0 } }))
+        Some((
+            row,
+            Example { a, b, positive, weight: if positive { positive_weight(labels, a, b) } else { 1.0 } },
+        ))
     };
     let (rows, pairs): (Vec<usize>, _) = known.iter().enumerate().filter_map(example).unzip();
     let examples = Examples { pairs, bins: bins.select(rows) };
@@ -89,7 +92,8 @@ impl Neighbourhood {
 
 fn describe(edges: &[Edge]) -> Vec<[f32; FEATURES]> {
     let graph = Graph::new(edges.iter().copied());
-    let around: Vec<Neighbourhood> = graph.nodes().into_par_iter().map(|p| Neighbourhood::new(&graph, p)).collect();
+    let around: Vec<Neighbourhood> =
+        graph.nodes().into_par_iter().map(|p| Neighbourhood::new(&graph, p)).collect();
     let closeness: [f32; NEAREST] = std::array::from_fn(|rank| 1.0 / (rank as f32 + 2.0));
     let from_one_protein = |near_a: &mut Vec<(f32, f32)>, edges: &[Edge]| {
         let a = &around[edges[0].a as usize];
@@ -100,8 +104,10 @@ fn describe(edges: &[Edge]) -> Vec<[f32; FEATURES]> {
             for (&(c, to_b), close_to_b) in b.nearest.iter().zip(closeness) {
                 let (to_a, close_to_a) = near_a[c as usize];
                 let weaker = if to_a < to_b { to_a } else { to_b };
-                (product, shared, count) = (product + to_a * to_b, shared + weaker, count + f32::from(to_a > 0.0));
-                (bridge, close) = (if weaker > bridge { weaker } else { bridge }, close + close_to_a * close_to_b);
+                (product, shared, count) =
+                    (product + to_a * to_b, shared + weaker, count + f32::from(to_a > 0.0));
+                (bridge, close) =
+                    (if weaker > bridge { weaker } else { bridge }, close + close_to_a * close_to_b);
             }
             let (of_a, of_b) = (a.standing(score), b.standing(score));
             let mut row = [0.0; FEATURES];

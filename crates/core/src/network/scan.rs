@@ -20,7 +20,9 @@ pub const MOST_KEPT: u64 = 10_000_000;
 const PILOT_PROTEINS: usize = 1200;
 
 #[derive(Debug, thiserror::Error)]
-#[error("about {0} pairs would reach the floor of {1}, and the limit is {MOST_KEPT}: raise --floor, or score fewer proteins")]
+#[error(
+    "about {0} pairs would reach the floor of {1}, and the limit is {MOST_KEPT}: raise --floor, or score fewer proteins"
+)]
 pub struct TooManyPairs(u64, f32);
 
 /// One of `count` even parts of the work, from 0.
@@ -78,7 +80,8 @@ impl<'a> Scan<'a> {
     pub fn strip(&self, strip: usize, floor: f32, mut found: impl FnMut(Edge, &mut dyn Iterator<Item = u8>)) {
         self.triangle.visit(strip, &self.model.scales, |tile| {
             for (at, score) in self.classifier.reaching(tile.blocks, floor) {
-                let score = if self.model.classifiers.gate.passes(|f| tile.blocks.bin(at, f)) { score } else { 0.0 };
+                let score =
+                    if self.model.classifiers.gate.passes(|f| tile.blocks.bin(at, f)) { score } else { 0.0 };
                 if let Some((a, b)) = tile.pair(at).filter(|_| score >= floor) {
                     found(Edge { a, b, score }, &mut tile.blocks.row(at));
                 }
@@ -113,7 +116,12 @@ impl<'a> Scan<'a> {
 }
 
 /// The `given` floor, or else one that keeps a few dozen pairs for each protein, judged from a sample.
-pub fn floor(features: &Features, model: &Model, proteins: &[Protein], given: Option<f32>) -> Result<f32, TooManyPairs> {
+pub fn floor(
+    features: &Features,
+    model: &Model,
+    proteins: &[Protein],
+    given: Option<f32>,
+) -> Result<f32, TooManyPairs> {
     let mut sample = proteins.to_vec();
     sample.sort_by_key(|&protein| draw(model.recipe.seed, protein, 2).to_bits());
     sample.truncate(PILOT_PROTEINS);
@@ -123,7 +131,8 @@ pub fn floor(features: &Features, model: &Model, proteins: &[Protein], given: Op
         scan.strip(strip, f32::MIN_POSITIVE, |edge, _| scores.push(edge.score));
         scores
     };
-    let mut scores: Vec<f32> = scan.strips(Shard::WHOLE).into_iter().par_bridge().flat_map_iter(score_strip).collect();
+    let mut scores: Vec<f32> =
+        scan.strips(Shard::WHOLE).into_iter().par_bridge().flat_map_iter(score_strip).collect();
     scores.par_sort_unstable_by(|a, b| b.total_cmp(a));
     let all = pair_count(proteins.len());
     let stands_for = all as f64 / pair_count(sample.len()).max(1) as f64;

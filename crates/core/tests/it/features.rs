@@ -30,7 +30,11 @@ fn study(name: &str, tables: &[Vec<Vec<f32>>], counts: bool) -> Vec<Study> {
 fn screen(runs: &[&str]) -> Evidence {
     let protein = |word: &str| Protein::from(word.as_bytes()[0] - b'A');
     let observations = (0..).zip(runs).flat_map(|(run, words)| {
-        words.split(' ').map(move |word| Observation { run, prey: protein(word), amount: word[1..].parse().unwrap() })
+        words.split(' ').map(move |word| Observation {
+            run,
+            prey: protein(word),
+            amount: word[1..].parse().unwrap(),
+        })
     });
     let screen = Purifications {
         name: "s".into(),
@@ -52,11 +56,15 @@ fn value(features: &Features, name: &str, pair: (Protein, Protein)) -> f32 {
 
 #[track_caller]
 fn assert_near(found: f32, expected: f32, tolerance: f32) {
-    assert!((found - expected).abs() <= tolerance || (found.is_nan() && expected.is_nan()), "{found} is not {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance || (found.is_nan() && expected.is_nan()),
+        "{found} is not {expected}"
+    );
 }
 
 fn pearson(x: &[f32], y: &[f32]) -> f32 {
-    let centred = |v: &[f32]| v.iter().map(|a| a - v.iter().sum::<f32>() / v.len() as f32).collect::<Vec<_>>();
+    let centred =
+        |v: &[f32]| v.iter().map(|a| a - v.iter().sum::<f32>() / v.len() as f32).collect::<Vec<_>>();
     cosine(&centred(x), &centred(y))
 }
 
@@ -85,10 +93,19 @@ const GOLDEN: [&str; 6] = ["A9 B5 C3 S1", "B8 A4 S2", "C7 A1 B2 S1", "D6 E4 S3",
 #[test]
 fn the_matrix_model_gives_the_golden_values() {
     let ln2 = std::f32::consts::LN_2;
-    let all = [("AB", 3, 2.995732), ("AC", 2, ln2), ("AS", 3, ln2), ("BC", 2, ln2), ("BS", 3, ln2), ("CF", 1, ln2)];
+    let all =
+        [("AB", 3, 2.995732), ("AC", 2, ln2), ("AS", 3, ln2), ("BC", 2, ln2), ("BS", 3, ln2), ("CF", 1, ln2)];
     let more = [("CS", 3, ln2), ("DE", 2, 2.70805), ("DS", 1, 0.0), ("ES", 1, 0.0), ("FS", 1, 0.182322)];
-    let from_2 = [("AB", 2, 1.609438), ("AC", 1, 0.510826), ("BC", 2, 1.609438), ("BS", 1, 0.223144), ("DS", 1, 0.510826)];
-    for (least, golden) in [(0.0, [&all[..], &more].concat()), (2.0, from_2.into()), (5.0, vec![("AB", 1, 0.916291)])] {
+    let from_2 = [
+        ("AB", 2, 1.609438),
+        ("AC", 1, 0.510826),
+        ("BC", 2, 1.609438),
+        ("BS", 1, 0.223144),
+        ("DS", 1, 0.510826),
+    ];
+    for (least, golden) in
+        [(0.0, [&all[..], &more].concat()), (2.0, from_2.into()), (5.0, vec![("AB", 1, 0.916291)])]
+    {
         let mut evidence = screen(&GOLDEN);
         evidence.apms[0].observations.retain(|seen| seen.amount >= least);
         let features = Features::new(&evidence, FeatureSet::Paper);
@@ -128,10 +145,14 @@ fn comppass_follows_its_definition() {
 #[test]
 fn co_elution_follows_its_definitions_with_missing_as_zero() {
     let rows = random_rows(1, 70, 20, 0.4);
-    let features = Features::new(&Evidence { cfms: study("c", &[rows.clone()], false), ..evidence(70) }, FeatureSet::Paper);
+    let features = Features::new(
+        &Evidence { cfms: study("c", &[rows.clone()], false), ..evidence(70) },
+        FeatureSet::Paper,
+    );
     let rows: Vec<Vec<f32>> = rows.iter().map(|row| zeroed(row)).collect();
     let shares = |row: &[f32]| {
-        let scaled: Vec<f32> = (0..20).map(|at| row[at] / rows.iter().map(|row| row[at]).sum::<f32>()).collect();
+        let scaled: Vec<f32> =
+            (0..20).map(|at| row[at] / rows.iter().map(|row| row[at]).sum::<f32>()).collect();
         scaled.iter().map(|share| share / scaled.iter().sum::<f32>()).collect::<Vec<_>>()
     };
     let apex = |row: &[f32]| (0..20).max_by(|&a, &b| row[a].total_cmp(&row[b]));
@@ -148,16 +169,23 @@ fn co_elution_follows_its_definitions_with_missing_as_zero() {
 #[test]
 fn the_closed_form_is_near_the_mean_over_poisson_draws() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let peak = |at: usize, height: f32| (0..30).map(move |f| (height * (-(f as f32 - at as f32).powi(2) / 8.0).exp()).round());
-    let rows: Vec<Vec<f32>> = (0..300).map(|at| peak(at / 10, 2.0 + 3.0 * (at % 10) as f32).collect()).collect();
-    let features = Features::new(&Evidence { cfms: study("c", &[rows.clone()], true), ..evidence(300) }, FeatureSet::Paper);
+    let peak = |at: usize, height: f32| {
+        (0..30).map(move |f| (height * (-(f as f32 - at as f32).powi(2) / 8.0).exp()).round())
+    };
+    let rows: Vec<Vec<f32>> =
+        (0..300).map(|at| peak(at / 10, 2.0 + 3.0 * (at % 10) as f32).collect()).collect();
+    let features = Features::new(
+        &Evidence { cfms: study("c", &[rows.clone()], true), ..evidence(300) },
+        FeatureSet::Paper,
+    );
     let totals: Vec<f32> = (0..30).map(|at| rows.iter().map(|row| row[at] + 1.0 / 30.0).sum()).collect();
     for pair in [(150, 151), (150, 169), (153, 174), (159, 250)] {
         let mut noisy = |protein: Protein| -> Vec<f32> {
             let rates = rows[protein as usize].iter().map(|count| Poisson::new(count + 1.0 / 30.0).unwrap());
             rates.zip(&totals).map(|(rate, total)| rate.sample(&mut rng) / total).collect()
         };
-        let drawn = (0..2000).map(|_| pearson(&noisy(pair.0), &noisy(pair.1))).filter(|r| !r.is_nan()).sum::<f32>();
+        let drawn =
+            (0..2000).map(|_| pearson(&noisy(pair.0), &noisy(pair.1))).filter(|r| !r.is_nan()).sum::<f32>();
         assert_near(value(&features, "c:e0:pearson", pair), drawn / 2000.0, 0.05);
     }
 }
@@ -165,15 +193,26 @@ fn the_closed_form_is_near_the_mean_over_poisson_draws() {
 #[test]
 fn pooled_features_summarise_the_experiments() {
     let tables: Vec<_> = (0..5).map(|seed| random_rows(seed, 70 - 2 * seed as usize, 12, 0.3)).collect();
-    let features = Features::new(&Evidence { cfms: study("c", &tables, false), ..evidence(70) }, FeatureSet::Pooled);
+    let features =
+        Features::new(&Evidence { cfms: study("c", &tables, false), ..evidence(70) }, FeatureSet::Pooled);
     for pair in some_pairs() {
-        let both = |rows: &Vec<Vec<f32>>| Some(pearson(&zeroed(rows.get(pair.0 as usize)?), &zeroed(rows.get(pair.1 as usize)?)));
+        let both = |rows: &Vec<Vec<f32>>| {
+            Some(pearson(&zeroed(rows.get(pair.0 as usize)?), &zeroed(rows.get(pair.1 as usize)?)))
+        };
         let mut each: Vec<f32> = tables.iter().filter_map(both).collect();
         each.sort_by(|a, b| b.total_cmp(a));
         assert_eq!(value(&features, "c:shared", pair), each.len() as f32);
-        assert_near(value(&features, "c:pearson_mean", pair), each.iter().sum::<f32>() / (each.len() + 2) as f32, 1e-5);
+        assert_near(
+            value(&features, "c:pearson_mean", pair),
+            each.iter().sum::<f32>() / (each.len() + 2) as f32,
+            1e-5,
+        );
         assert_near(value(&features, "c:pearson_best", pair), each[0], 1e-5);
-        assert_near(value(&features, "c:pearson_third_best", pair), each.get(2).copied().unwrap_or(NAN), 1e-5);
+        assert_near(
+            value(&features, "c:pearson_third_best", pair),
+            each.get(2).copied().unwrap_or(NAN),
+            1e-5,
+        );
     }
 }
 
@@ -181,11 +220,19 @@ fn pooled_features_summarise_the_experiments() {
 fn expression_correlates_over_at_least_five_shared_samples() {
     for missing in [0.0, 0.4] {
         let rows = random_rows(2, 70, 14, missing);
-        let features = Features::new(&Evidence { expression: study("x", &[rows.clone()], false), ..evidence(70) }, FeatureSet::Paper);
+        let features = Features::new(
+            &Evidence { expression: study("x", &[rows.clone()], false), ..evidence(70) },
+            FeatureSet::Paper,
+        );
         for pair in some_pairs() {
-            let both = rows[pair.0 as usize].iter().zip(&rows[pair.1 as usize]).filter(|(x, y)| !(*x + *y).is_nan());
+            let both =
+                rows[pair.0 as usize].iter().zip(&rows[pair.1 as usize]).filter(|(x, y)| !(*x + *y).is_nan());
             let (x, y): (Vec<f32>, Vec<f32>) = both.unzip();
-            assert_near(value(&features, "x:pearson", pair), if x.len() < 5 { NAN } else { pearson(&x, &y) }, 1e-4);
+            assert_near(
+                value(&features, "x:pearson", pair),
+                if x.len() < 5 { NAN } else { pearson(&x, &y) },
+                1e-4,
+            );
         }
     }
 }
@@ -194,8 +241,10 @@ fn expression_correlates_over_at_least_five_shared_samples() {
 fn flat_lone_empty_and_copied_profiles_are_no_evidence() {
     let normal = vec![1.0, 5.0, 9.0, 4.0, 2.0, 1.0];
     let lone = vec![NAN, NAN, 7.0, NAN, NAN, NAN];
-    let tables = [vec![normal.clone(), normal, vec![3.0; 6], vec![NAN; 6], lone, vec![2.0, 4.0, 8.0, 5.0, 1.0, 1.0]]];
-    let evidence = Evidence { cfms: study("c", &tables, false), expression: study("x", &tables, false), ..evidence(6) };
+    let tables =
+        [vec![normal.clone(), normal, vec![3.0; 6], vec![NAN; 6], lone, vec![2.0, 4.0, 8.0, 5.0, 1.0, 1.0]]];
+    let evidence =
+        Evidence { cfms: study("c", &tables, false), expression: study("x", &tables, false), ..evidence(6) };
     for set in [FeatureSet::Paper, FeatureSet::Pooled] {
         let features = Features::new(&evidence, set);
         let measured = |pair| {
@@ -213,7 +262,10 @@ fn location_sets_compare_only_when_both_are_annotated() {
     let sets = vec![(0, vec![0, 1]), (1, vec![0, 1]), (2, vec![1]), (3, vec![1, 2])];
     let locations = vec![Locations { name: "l".into(), compartments: vec![String::new(); 3], sets }];
     let features = Features::new(&Evidence { locations, ..evidence(6) }, FeatureSet::Paper);
-    assert_eq!(features.values(&[(0, 1), (0, 2), (3, 0)]), [2., 1., 1., 1., 1., 0., 0.5, 1., 1., 0., 1. / 3., 0.]);
+    assert_eq!(
+        features.values(&[(0, 1), (0, 2), (3, 0)]),
+        [2., 1., 1., 1., 1., 0., 0.5, 1., 1., 0., 1. / 3., 0.]
+    );
     assert!(features.values(&[(0, 4), (4, 5)]).iter().all(|value| value.is_nan()));
 }
 
@@ -225,20 +277,27 @@ fn training_and_scoring_see_the_same_bins() {
         let features = Features::new(&evidence, set);
         let (width, listed): (_, Vec<_>) = (features.list().len(), pairs_of(&proteins).step_by(7).collect());
         let values = features.values(&listed);
-        let scales: Vec<Scale> = (0..width).map(|f| Scale::fit(values[f..].iter().copied().step_by(width))).collect();
-        let (bins, triangle, mut seen) = (features.bins(&listed, &scales), features.triangle(&proteins), Vec::new());
+        let scales: Vec<Scale> =
+            (0..width).map(|f| Scale::fit(values[f..].iter().copied().step_by(width))).collect();
+        let (bins, triangle, mut seen) =
+            (features.bins(&listed, &scales), features.triangle(&proteins), Vec::new());
         for strip in 0..triangle.strips() {
             triangle.visit(strip, &scales, |tile| {
                 for (at, pair) in (0..tile.blocks.rows()).filter_map(|at| Some((at, tile.pair(at)?))) {
                     seen.push(pair);
                     let Ok(row) = listed.binary_search(&pair) else { continue };
                     assert!(tile.blocks.row(at).eq(bins.row(row).iter().copied()));
-                    assert!(tile.blocks.row(at).eq((0..width).map(|f| scales[f].bin(values[row * width + f]))));
+                    assert!(
+                        tile.blocks.row(at).eq((0..width).map(|f| scales[f].bin(values[row * width + f])))
+                    );
                 }
             });
         }
         seen.sort_unstable();
         assert!(seen.iter().copied().eq(pairs_of(&proteins)));
-        assert_eq!((0..triangle.strips()).map(|strip| triangle.pairs_in(strip)).sum::<u64>(), seen.len() as u64);
+        assert_eq!(
+            (0..triangle.strips()).map(|strip| triangle.pairs_in(strip)).sum::<u64>(),
+            seen.len() as u64
+        );
     }
 }

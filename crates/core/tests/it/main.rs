@@ -2,7 +2,7 @@
 
 mod cluster;
 mod evaluate;
+mod features;
 mod letters;
 mod split;
 mod validate;
-mod features;

@@ -32,7 +32,8 @@ pub fn load<T: DeserializeOwned>(path: &Path, kind: Kind) -> Result<T> {
     decode(&bytes, kind).map_err(|problem| Error::new(path, problem))
 }
 
-fn encode(out: &mut Sink, kind: Kind, value: &impl Serialize) -> io::Result<()> {
+/// Writes what [`load`] reads.
+pub fn encode(out: &mut Sink, kind: Kind, value: &impl Serialize) -> io::Result<()> {
     out.write_all(MAGIC)?;
     out.write_all(&postcard::to_stdvec(&(kind.name, kind.version)).map_err(io::Error::other)?)?;
     // postcard hides the cause of a failed write, such as a full disk, so it writes to memory.

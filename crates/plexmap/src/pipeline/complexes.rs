@@ -64,7 +64,8 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
             assembly.clusters
         }
         Preset::Paper => {
-            let relaxed = cuts.refine.get_or_insert((cuts.threshold.unwrap_or(*floor) - RELAXATION).max(*floor));
+            let relaxed =
+                cuts.refine.get_or_insert((cuts.threshold.unwrap_or(*floor) - RELAXATION).max(*floor));
             cliques(&graph, &Graph::at_least(&edges, *relaxed), settings)?
         }
         Preset::Humap => TwoStage::default().cluster(&graph),
@@ -87,7 +88,13 @@ fn cliques(graph: &Graph, relaxed: &Graph, settings: &Settings) -> Result<Vec<Cl
     Ok(refine(&maximal_cliques(graph, settings.max_cliques.map_or(BUDGET, usize::from))?, relaxed))
 }
 
-fn cuts(stages: &Stages, trained: &Trained, network: &Network, reference: &Index, settings: &Settings) -> Result<Cuts> {
+fn cuts(
+    stages: &Stages,
+    trained: &Trained,
+    network: &Network,
+    reference: &Index,
+    settings: &Settings,
+) -> Result<Cuts> {
     let (floor, edges) = (trained.floor, network.edges());
     let share = |percent: f64| Top::Share { share: percent / 100.0, of: network.pairs_scored };
     let asked = settings.top_percent.map(share).or(settings.top_pairs.map(|count| Top::Count(count.get())));
@@ -96,7 +103,11 @@ fn cuts(stages: &Stages, trained: &Trained, network: &Network, reference: &Index
         Preset::Paper => Some(share(PAPER_PERCENT)),
         Preset::Humap => Some(Top::Count(HUMAP_PAIRS_PER_PROTEIN * trained.proteins.len())),
     });
-    let mut cuts = Cuts { floor, threshold: settings.threshold.or_else(|| top?.threshold(&edges)), refine: settings.refine };
+    let mut cuts = Cuts {
+        floor,
+        threshold: settings.threshold.or_else(|| top?.threshold(&edges)),
+        refine: settings.refine,
+    };
     if settings.tune
         && let Some((threshold, refine)) = sweep::tune(stages, trained, network, reference)
     {
@@ -105,8 +116,15 @@ fn cuts(stages: &Stages, trained: &Trained, network: &Network, reference: &Index
     let complete = floor <= f32::MIN_POSITIVE;
     let reaches = asked.is_none_or(|top| top.count() <= edges.len())
         && [settings.threshold, settings.refine].into_iter().flatten().all(|cut| cut >= floor);
-    ensure!(complete || reaches, "that cut lies under the floor of {floor}, down to which pairs were kept: give a lower --floor");
-    ensure!(cuts.refine.is_none_or(|refine| cuts.threshold.is_none_or(|t| refine <= t)), "--refine must not be above the threshold, which is {}", cuts.threshold.unwrap_or(floor));
+    ensure!(
+        complete || reaches,
+        "that cut lies under the floor of {floor}, down to which pairs were kept: give a lower --floor"
+    );
+    ensure!(
+        cuts.refine.is_none_or(|refine| cuts.threshold.is_none_or(|t| refine <= t)),
+        "--refine must not be above the threshold, which is {}",
+        cuts.threshold.unwrap_or(floor)
+    );
     Ok(cuts)
 }
 
@@ -115,9 +133,14 @@ fn why_empty(network: &Network, graph: &Graph, cuts: Cuts, settings: &Settings) 
     match (settings.precision, cuts.threshold) {
         _ if !graph.is_empty() => "no group of proteins stands out from the network".into(),
         (Some(wanted), _) if best(|pair| pair.precision) < wanted => {
-            format!("no pair reaches a precision of {wanted}; the best reach {:.2}", best(|pair| pair.precision))
+            format!(
+                "no pair reaches a precision of {wanted}; the best reach {:.2}",
+                best(|pair| pair.precision)
+            )
         }
-        (_, Some(threshold)) => format!("no pair scores {threshold} or more; the best scores {:.3}", best(|pair| pair.edge.score)),
+        (_, Some(threshold)) => {
+            format!("no pair scores {threshold} or more; the best scores {:.3}", best(|pair| pair.edge.score))
+        }
         _ => format!("no pair reaches the floor of {}", cuts.floor),
     }
 }

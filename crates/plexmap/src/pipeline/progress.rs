@@ -23,7 +23,9 @@ impl Progress {
     pub fn stage<T>(&self, name: &'static str, steps: u64, work: impl FnOnce(&ProgressBar) -> T) -> T {
         let bar = if self.shown { ProgressBar::new(steps) } else { ProgressBar::hidden() };
         let template = if steps > 0 { "{msg:10} {wide_bar} {percent:>3}% {eta:>4} left" } else { "{msg}..." };
-        bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.set_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
         bar.set_message(name);
         let start = Instant::now();
         let result = work(&bar);

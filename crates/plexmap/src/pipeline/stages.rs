@@ -35,7 +35,12 @@ pub struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(evidence: &'a Evidence, reference: &'a Reference, recipe: Recipe, progress: &'a Progress) -> Result<Self> {
+    pub fn new(
+        evidence: &'a Evidence,
+        reference: &'a Reference,
+        recipe: Recipe,
+        progress: &'a Progress,
+    ) -> Result<Self> {
         let labels = Labels::new(reference, evidence, recipe.max_complex_size)?;
         Ok(Self { evidence, reference, labels, progress, recipe, features: OnceLock::new() })
     }
@@ -71,7 +76,8 @@ impl<'a> Stages<'a> {
 
     pub fn scan(&self, trained: &Trained, shard: Shard) -> Kept {
         let scan = Scan::new(self.features(), &trained.model, &trained.proteins);
-        self.progress.stage("score", scan.pairs(shard), |bar| scan.keep(trained.floor, shard, &|pairs| bar.inc(pairs)))
+        self.progress
+            .stage("score", scan.pairs(shard), |bar| scan.keep(trained.floor, shard, &|pairs| bar.inc(pairs)))
     }
 
     pub fn network(&self, trained: &Trained, kept: Kept) -> Network {

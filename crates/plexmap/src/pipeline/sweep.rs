@@ -27,20 +27,37 @@ pub struct Point<T> {
 
 /// Clusters `edges` at each cut of `network`, and has `judge` score the result. Cuts that give too many
 /// cliques are left out.
-pub fn grid<T>(network: &Network, floor: f32, edges: &[Edge], judge: impl Fn(&[Members]) -> T) -> Vec<Point<T>> {
+pub fn grid<T>(
+    network: &Network,
+    floor: f32,
+    edges: &[Edge],
+    judge: impl Fn(&[Members]) -> T,
+) -> Vec<Point<T>> {
     let (all, mut points) = (network.edges(), Vec::new());
     for percent in PERCENTS {
-        let Some(threshold) = Top::Share { share: percent / 100.0, of: network.pairs_scored }.threshold(&all) else { break };
+        let Some(threshold) = Top::Share { share: percent / 100.0, of: network.pairs_scored }.threshold(&all)
+        else {
+            break;
+        };
         let Ok(cliques) = maximal_cliques(&Graph::at_least(edges, threshold), BUDGET) else {
             log::warn!("the top {percent}% and all larger shares have too many cliques, and are left out");
             break;
         };
-        let paper = (0..).map(|step| HIGHEST_FLOOR + step as f32 * REFINE_STEP).take_while(|&t| t < threshold - RELAXATION);
+        let paper = (0..)
+            .map(|step| HIGHEST_FLOOR + step as f32 * REFINE_STEP)
+            .take_while(|&t| t < threshold - RELAXATION);
         for relaxed in paper.chain([threshold - RELAXATION, threshold]).filter(|&relaxed| relaxed >= floor) {
             let refined = refine(&cliques, &Graph::at_least(edges, relaxed));
             let members: Vec<Members> = refined.into_iter().map(|cluster| cluster.members).collect();
             let mean_size = members.iter().map(Vec::len).sum::<usize>() as f64 / members.len().max(1) as f64;
-            points.push(Point { percent, threshold, refine: relaxed, complexes: members.len(), mean_size, quality: judge(&members) });
+            points.push(Point {
+                percent,
+                threshold,
+                refine: relaxed,
+                complexes: members.len(),
+                mean_size,
+                quality: judge(&members),
+            });
         }
     }
     points

@@ -1,0 +1,76 @@
+//! `plexmap run`, and `train`, which stops after its first stages.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::inputs::InputArgs;
+use crate::config::Config;
+use crate::pipeline::{self, Summary};
+use crate::settings::Settings;
+
+/// A config, inputs and settings.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Experiment {
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    method: Settings,
+}
+
+impl Experiment {
+    pub fn config(self) -> Result<Config> {
+        let mut config = self.inputs.config()?;
+        config.method = self.method.over(config.method);
+        Ok(config)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Args {
+    /// The folder for the results. A rerun reuses whatever in it still holds
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    experiment: Experiment,
+}
+
+pub const EXAMPLES: &str = "\
+Examples:
+  plexmap run --cfms rep*/proteinGroups.txt --reference corum.txt --out map
+  plexmap run study.toml --preset paper --out paper-map";
+
+pub fn run(args: Args) -> Result<()> {
+    summarise(&pipeline::run(&args.experiment.config()?, &args.out)?, &args.out);
+    Ok(())
+}
+
+pub fn train(args: Args) -> Result<()> {
+    pipeline::train(&args.experiment.config()?, &args.out)
+}
+
+pub fn summarise(Summary { mapped, pairs_scored, .. }: &Summary, out: &Path) {
+    let (map, pairs) = (&mapped.map, &mapped.metrics.pairs);
+    log::info!(
+        "\nScored {pairs_scored} pairs, kept {}, and found {} complexes.",
+        map.pairs.len(),
+        map.complexes.len()
+    );
+    log::info!(
+        "Cross-validated average precision of pairs: {:.3} (chance: {:.3}).",
+        pairs.average_precision,
+        pairs.prevalence
+    );
+    for tier in &mapped.metrics.tiers {
+        let rate = tier.hit_rate.map(|rate| {
+            format!("; {:.0}% of the {} that the reference can judge match it", 100.0 * rate, tier.judged)
+        });
+        log::info!("Tier {}: {} complexes{}.", tier.tier, tier.complexes, rate.unwrap_or_default());
+    }
+    if let Some(reason) = &map.empty_because {
+        log::warn!("the map is empty: {reason}");
+    }
+    log::info!("Open {} to explore the map.", out.join(crate::stored::REPORT_HTML).display());
+}

@@ -1,0 +1,65 @@
+//! `plexmap score`.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use plexmap_core::network::Network;
+use plexmap_core::network::scan::Scan;
+use plexmap_core::protein::{Edge, Protein};
+use plexmap_io::folder::write_file;
+use plexmap_io::write::values::{cell, push_row};
+use rayon::prelude::*;
+
+use crate::pipeline::opened::{Opened, find_all};
+use crate::stored;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  plexmap score map --proteins my_proteins.txt --out scores.tsv")]
+pub struct Args {
+    /// The folder of a run
+    dir: PathBuf,
+    /// One protein a line
+    #[arg(long, value_name = "FILE")]
+    proteins: PathBuf,
+    /// `protein_a protein_b score`, with the proteins as listed
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let listed = plexmap_io::read::proteins(&args.proteins)?;
+    let run = Opened::new(&args.dir)?;
+    let (features, network) = rayon::join(|| run.features(), || run.results.load::<Network>(stored::NETWORK));
+    let network = network?;
+    let names: BTreeMap<Protein, &String> =
+        find_all(&run.loaded, &listed).into_iter().zip(&listed).rev().collect();
+    if names.len() < listed.len() {
+        log::warn!(
+            "{} listed names stand for a protein listed before, and are left out",
+            listed.len() - names.len()
+        );
+    }
+    let scan = Scan::new(&features, &run.trained.model, &names.keys().copied().collect::<Vec<_>>());
+    let mut cells = vec![String::new(); names.last_key_value().map_or(0, |(&last, _)| last as usize + 1)];
+    names.iter().for_each(|(&protein, name)| cells[protein as usize] = cell(name).into());
+    let format = |strip| {
+        let mut text = Vec::new();
+        scan.strip(strip, 0.0, |Edge { a, b, score }, _| {
+            // The network holds the final score of each pair that reached the floor.
+            let kept = (score >= run.trained.floor).then(|| network.pair(a, b)).flatten();
+            let score = kept.map_or(score, |pair| pair.edge.score);
+            push_row(&mut text, [&cells[a as usize], &cells[b as usize]], &[score]);
+        });
+        text
+    };
+    let strips: Vec<usize> = (0..scan.triangle.strips()).collect();
+    Ok(write_file(&args.out, &[run.results.files(), vec![args.proteins]].concat(), |out| {
+        writeln!(out, "protein_a\tprotein_b\tscore")?;
+        strips.chunks(2 * rayon::current_num_threads()).try_for_each(|strips| {
+            let texts: Vec<Vec<u8>> = strips.par_iter().copied().map(format).collect();
+            texts.iter().try_for_each(|text| out.write_all(text))
+        })
+    })?)
+}
