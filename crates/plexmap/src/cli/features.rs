@@ -1,6 +1,5 @@
 //! `plexmap features`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;

@@ -1,7 +1,6 @@
 //! `plexmap score`.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
