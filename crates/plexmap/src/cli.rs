@@ -2,8 +2,11 @@
 
 mod ablate;
 mod check;
+mod cluster;
+mod compare;
 mod completions;
 mod demo;
+mod evaluate;
 mod explain;
 mod export;
 mod features;
@@ -11,8 +14,11 @@ mod inputs;
 mod report;
 mod run;
 mod score;
+mod sets;
 mod shard;
+mod split;
 mod sweep;
+mod validate;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -57,6 +63,11 @@ enum Command {
     /// Finish a trained folder's run from its shards
     #[command(after_help = shard::EXAMPLES)]
     Merge(shard::MergeArgs),
+    Cluster(cluster::Args),
+    Evaluate(evaluate::Args),
+    Validate(validate::Args),
+    Compare(compare::Args),
+    Split(split::Args),
     Completions(completions::Args),
 }
 
@@ -94,6 +105,11 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Train(args) => run::train(args),
         Command::Shard(args) => shard::run(args),
         Command::Merge(args) => shard::merge(args),
+        Command::Cluster(args) => cluster::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Split(args) => split::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

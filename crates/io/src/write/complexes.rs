@@ -104,11 +104,19 @@ pub fn write_list<M: AsRef<[Protein]>>(
 
 pub fn write_table(out: &mut dyn Write, rows: impl Iterator<Item = Row>, validated: bool) -> io::Result<()> {
     let columns = || COLUMNS.iter().chain(VALIDATION_COLUMNS.iter().filter(|_| validated));
+    let records = rows.map(|row| columns().map(move |column| column.1(&row)));
+    write_records(out, columns().map(|column| column.0), records)
+}
+
+/// Tab-separated cells, quoted where they need it.
+pub fn write_records(
+    out: &mut dyn Write,
+    header: impl IntoIterator<Item = &'static str>,
+    mut records: impl Iterator<Item: IntoIterator<Item = String>>,
+) -> io::Result<()> {
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
-    table.write_record(columns().map(|column| column.0))?;
-    for row in rows {
-        table.write_record(columns().map(|column| column.1(&row)))?;
-    }
+    table.write_record(header)?;
+    records.try_for_each(|record| table.write_record(record))?;
     table.flush()
 }
 

@@ -1,5 +1,7 @@
 //! The annotation of a map's complexes, for `run` and `validate` alike.
 
+mod independent;
+
 use std::io::{self, Write};
 
 use plexmap_core::enrich::{Enrichment, Ontology};
@@ -10,6 +12,7 @@ use plexmap_core::validate::{self, Annotation, Independent};
 use plexmap_io::folder::RunFolder;
 use plexmap_io::write::complexes::{self, Row};
 
+pub use self::independent::{Subject, read_independent};
 use crate::stored::{COMPLEXES_TSV, COMPLEXES_TXT};
 
 /// A map, with what the reference and any independent evidence say about each complex.
