@@ -101,3 +101,45 @@ fn left_out(all: usize, listed: usize, detailed: usize) -> Option<String> {
         )
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use plexmap_core::map::Complex;
+    use plexmap_core::simulate::{Settings, simulate};
+
+    use super::*;
+    use crate::pipeline::annotate::annotate;
+
+    #[test]
+    fn a_map_too_large_is_cut_to_the_budget_and_says_so() {
+        let simulation = simulate(Settings::default()).unwrap();
+        let overlapping = (0..1000).map(|first| Complex {
+            members: (first..first + 20).collect(),
+            score: 0.9,
+            tier: None,
+            tier_hit_rate: None,
+            support: vec![0.9; 20],
+            inside: None,
+            no_ms_evidence: false,
+            copied_profile: false,
+        });
+        let map = Map { complexes: overlapping.collect(), ..Map::default() };
+        let (evidence, reference) = (simulation.evidence, simulation.reference);
+        let rows: Vec<Row> = annotate(&map, &evidence.proteins, &reference, None).rows().collect();
+        let loaded = Loaded { evidence, reference, identifiers: Default::default(), reports: Vec::new() };
+        let payload = |budget| Payload::new(&loaded, &map, &rows, budget).unwrap();
+
+        assert_eq!(payload(BUDGET).left_out, None);
+        for (budget, words) in
+            [(1_000_000, "report is sure to have the pairs"), (200_000, "report lists only")]
+        {
+            let Payload { json, left_out } = payload(budget);
+            assert!(
+                (budget * 2 / 3..budget + 5000).contains(&json.len()),
+                "{} of {budget} bytes",
+                json.len()
+            );
+            assert!(left_out.as_ref().is_some_and(|note| note.contains(words)), "{left_out:?}");
+        }
+    }
+}
