@@ -4,8 +4,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use plexmap_core::simulate::{self, Settings, simulate};
+use plexmap_core::overlap::Index;
+use plexmap_core::simulate::{self, Settings, Simulation, simulate};
 use plexmap_io::write;
+
+use crate::config::Config;
+use crate::pipeline::{self, Summary};
+
+/// The overlap score from which a planted complex counts as found.
+const RECOVERED: f64 = 0.5;
 
 /// Simulate experiments on planted complexes, and map them
 #[derive(clap::Args)]
@@ -39,13 +46,34 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let simulation = simulate(Settings { proteins, fractionations, seed })?;
     let config = write::simulation::write(&out.join("simulated"), &simulation)?;
     let (known, hidden) = (simulation.known.len(), simulation.hidden.len());
+    log::info!(
+        "Simulated {proteins} proteins in {} complexes, of which the reference has {known}: {}\n",
+        known + hidden,
+        config.display()
+    );
+    if no_run {
+        return Ok(());
+    }
+    let summary = pipeline::run(&Config::read(&config)?, &out)?;
+    super::run::summarise(&summary, &out);
+    let overlaps = best_overlaps(&simulation, &summary);
+    let reaching = |least: f64| overlaps.iter().filter(|&&overlap| overlap >= least).count();
+    let (recovered, exact) = (reaching(RECOVERED), reaching(1.0));
     let mut stdout = io::stdout();
     writeln!(
         stdout,
-        "Simulated {proteins} proteins in {} complexes, of which the reference has {known}: {}",
-        known + hidden,
-        config.display()
+        "\nRecovered {recovered} of the {hidden} planted complexes outside the reference \
+         (overlap score at least {RECOVERED}), {exact} of them exactly."
     )?;
-    anyhow::ensure!(no_run, "this build has no pipeline; pass --no-run");
-    Ok(())
+    Ok(writeln!(stdout, "These data are simulated: they say nothing of accuracy on real experiments.")?)
+}
+
+/// Each hidden complex's best overlap score with the map.
+fn best_overlaps(simulation: &Simulation, summary: &Summary) -> Vec<f64> {
+    // A protein that no experiment saw is not in the run, so the two number their proteins differently.
+    let simulated = |&member| simulation.evidence.proteins.find(summary.proteins.name(member));
+    let complexes = summary.mapped.map.complexes.iter();
+    let found =
+        Index::new(complexes.map(|complex| complex.members.iter().filter_map(simulated).collect::<Vec<_>>()));
+    simulation.hidden.iter().map(|members| found.best_score(members)).collect()
 }
