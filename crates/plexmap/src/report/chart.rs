@@ -161,7 +161,13 @@ where
     X: Ranged + plotters::coord::ranged1d::ValueFormatter<X::ValueType>,
     Y: Ranged + plotters::coord::ranged1d::ValueFormatter<Y::ValueType>,
 {
-    mesh.max_light_lines(0).bold_line_style(GRID).axis_style(INK).label_style(FONT).x_desc(x).y_desc(y)
+    mesh.max_light_lines(1)
+        .light_line_style(TRANSPARENT)
+        .bold_line_style(GRID)
+        .axis_style(INK)
+        .label_style(FONT)
+        .x_desc(x)
+        .y_desc(y)
 }
 
 fn centred(anchor: HPos) -> Pos {
