@@ -3,6 +3,7 @@
 pub(crate) mod apms;
 pub(crate) mod columns;
 pub(crate) mod complexes;
+mod guess;
 pub(crate) mod keys;
 pub(crate) mod locations;
 pub(crate) mod pairs;
@@ -10,6 +11,7 @@ pub(crate) mod profiles;
 mod proteins;
 
 pub use complexes::{NamedComplex, complexes};
+pub use guess::{FileKind, guess, skim};
 pub use pairs::{EdgeList, edges, pairs};
 pub use proteins::proteins;
 

@@ -174,3 +174,19 @@ impl Column {
         column.as_ref().map(|column| column.find(table)).transpose()
     }
 }
+
+/// The names that sources or experiments have taken.
+#[derive(Default)]
+pub struct Names(BTreeSet<String>);
+
+impl Names {
+    /// Takes `name`, or `name_2` and so on if that is taken.
+    pub fn unused(&mut self, name: &str) -> String {
+        let (mut unused, mut number) = (name.to_owned(), 1);
+        while !self.0.insert(unused.clone()) {
+            number += 1;
+            unused = format!("{name}_{number}");
+        }
+        unused
+    }
+}

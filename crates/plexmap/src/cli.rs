@@ -10,6 +10,8 @@ mod evaluate;
 mod explain;
 mod export;
 mod features;
+mod fetch;
+mod init;
 mod inputs;
 mod report;
 mod run;
@@ -42,6 +44,8 @@ enum Command {
     #[command(after_help = run::EXAMPLES)]
     Run(run::Args),
     Check(check::Args),
+    Init(init::Args),
+    Fetch(fetch::Args),
     Report(report::Args),
     Export(export::Args),
     /// Show how much each source added to a pair's score
@@ -95,6 +99,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Demo(args) => demo::run(args),
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Fetch(args) => fetch::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
         Command::Explain(args) => explain::run(args),

@@ -1,5 +1,7 @@
 //! The TOML file that names a run's inputs and settings.
 
+pub(crate) mod draft;
+
 use std::path::{Path, PathBuf};
 
 use plexmap_io::sources::Files;

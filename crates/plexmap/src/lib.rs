@@ -3,6 +3,7 @@
 #[doc(hidden)]
 pub mod cli;
 pub mod config;
+mod fetch;
 pub mod pipeline;
 mod report;
 pub mod settings;

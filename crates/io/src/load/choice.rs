@@ -33,7 +33,11 @@ pub fn columns(parties: &[Party]) -> Vec<usize> {
                     })
                     .sum()
             };
-            let best = (0..party.columns.len()).rev().max_by_key(shared).unwrap_or(0);
+            let named = |position: &usize| party.columns[*position].iter().flatten().count();
+            let best = (0..party.columns.len())
+                .rev()
+                .max_by_key(|position| (shared(position), named(position)))
+                .unwrap_or(0);
             if std::mem::replace(&mut chosen[at], best) != best && round > 0 {
                 names[party.source] = names_of(party.source, Some(&chosen));
             }

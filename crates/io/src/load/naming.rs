@@ -186,6 +186,7 @@ impl<'a> Party<'a> {
                 Standing::Previous => "previous symbol",
                 Standing::Alias => "alias",
                 Standing::OtherCase => "name in another letter case",
+                Standing::Symbol if matches!(namer, Namer::Map(_)) => "symbol",
                 Standing::Symbol | Standing::Accession => Kind::of(one.written).label(),
             };
             *kinds.entry(kind).or_default() += 1;

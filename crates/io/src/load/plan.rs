@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use crate::read::apms::{RawScreen, saint};
 use crate::read::complexes::{self, RawComplexes};
@@ -11,7 +10,7 @@ use crate::read::keys::Keys;
 use crate::read::locations::{self, RawLocations};
 use crate::read::pairs::{self, RawPairs, Value};
 use crate::read::profiles::{self, RawProfiles};
-use crate::sources::{ApmsSource, Files, LocationSource, PairSource, ProfileSource, stem};
+use crate::sources::{ApmsSource, Files, LocationSource, Names, PairSource, ProfileSource, stem};
 use crate::{Error, Result, SourceKind, SourceReport, Sources, read};
 
 pub struct Job {
@@ -108,31 +107,21 @@ impl Plan {
     }
 
     fn with_distinct_names(mut self) -> Result<Vec<Job>> {
-        let mut taken = FxHashSet::default();
+        let mut taken = Names::default();
         for (job, _) in self.jobs.iter().zip(&self.named).filter(|(_, named)| **named) {
             if job.name.trim().is_empty()
                 || job.name.contains(char::is_control)
-                || !taken.insert(job.name.clone())
+                || taken.unused(&job.name) != job.name
             {
                 let error = Error::plain("a source's name is empty, used twice or not on one line");
                 return Err(error.value(&job.name).fix("Give each source a name of its own"));
             }
         }
         for (job, _) in self.jobs.iter_mut().zip(&self.named).filter(|(_, named)| !**named) {
-            job.name = unused_name(&job.name, &mut taken);
+            job.name = taken.unused(&job.name);
         }
         Ok(self.jobs)
     }
-}
-
-/// `name`, or `name_2` and so on if that is taken.
-pub fn unused_name(name: &str, taken: &mut FxHashSet<String>) -> String {
-    let (mut unused, mut number) = (name.to_owned(), 1);
-    while !taken.insert(unused.clone()) {
-        number += 1;
-        unused = format!("{name}_{number}");
-    }
-    unused
 }
 
 impl Job {

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 
 use plexmap_core::evidence::{Profiles, Study};
 use plexmap_core::protein::Protein;
-use rustc_hash::FxHashSet;
 
 use super::distinct;
-use super::plan::unused_name;
+
 use crate::read::profiles::RawProfiles;
-use crate::sources::stem;
+use crate::sources::{Names, stem};
 use crate::{SourceKind, SourceReport};
 
 pub fn build(
@@ -19,7 +18,7 @@ pub fn build(
     report: &mut SourceReport,
     studies: &mut Vec<Study>,
 ) -> Vec<Protein> {
-    let (mut experiments, mut taken) = (Vec::new(), FxHashSet::default());
+    let (mut experiments, mut taken) = (Vec::new(), Names::default());
     for (file, path) in files.iter().zip(paths) {
         let before = experiments.len();
         for raw in &file.experiments {
@@ -34,7 +33,7 @@ pub fn build(
             let name =
                 if file.experiments.len() > 1 { format!("{}_{}", stem(path), raw.label) } else { stem(path) };
             experiments.extend((!rows.is_empty()).then(|| Profiles {
-                name: unused_name(&name.replace(char::is_control, " "), &mut taken),
+                name: taken.unused(&name.replace(char::is_control, " ")),
                 columns: raw.columns.clone(),
                 proteins: rows.iter().map(|row| row.0).collect(),
                 values: rows.iter().flat_map(|row| row.1).copied().collect(),
@@ -73,6 +72,12 @@ fn describe(experiments: &[Profiles], report: &mut SourceReport) {
         report.note(format!("{constant} profiles are constant, and correlate with nothing"));
     }
     if report.kind != SourceKind::Cfms {
+        if experiments.iter().any(zeros_stand_apart) {
+            report.warnings.push(
+                "zeros lie far below all other values; if they mean \"not measured\", set missing = [\"0\"]"
+                    .into(),
+            );
+        }
         return;
     }
     let single = count(|row| signal(row).count() < 2);
@@ -85,4 +90,11 @@ fn describe(experiments: &[Profiles], report: &mut SourceReport) {
     if count(|row| row.iter().any(|value| *value < 0.0)) > 0 {
         report.warnings.push("some values are negative: fractions should not be on a log scale".into());
     }
+}
+
+/// Whether a table looks like logarithms whose gaps were filled with zeros.
+fn zeros_stand_apart(experiment: &Profiles) -> bool {
+    let (least, most) = signal(&experiment.values)
+        .fold((f64::MAX, 0.0_f64), |(least, most), value| (least.min(value), most.max(value)));
+    !experiment.counts && least > 1.0 && most < 50.0 && experiment.values.contains(&0.0)
 }

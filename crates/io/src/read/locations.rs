@@ -18,7 +18,7 @@ pub struct RawLocations {
     pub report: SourceReport,
 }
 
-fn names_locations(header: &str) -> bool {
+pub fn names_locations(header: &str) -> bool {
     ["location", "localisation", "localization", "compartment", "organelle"]
         .iter()
         .any(|word| key(header).contains(word))

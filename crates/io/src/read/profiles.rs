@@ -9,6 +9,7 @@ mod wide;
 use std::path::Path;
 
 pub use long::is_long;
+pub use order::fraction_number;
 
 use super::keys::{Key, Keys};
 use crate::sources::ProfileSource;
@@ -112,16 +113,19 @@ fn look_like_counts(raw: &RawProfiles) -> bool {
     !headers.chain([&raw.report.layout]).any(says_intensity) && are_counts(values)
 }
 
-/// Whether values are whole, not negative, and mostly below 100 where they are not zero.
+/// Whether the values other than zero are positive, mostly below 100, and nearly all whole:
+/// a spectrum that two proteins share is sometimes split between them.
 pub fn are_counts(values: impl Iterator<Item = f32>) -> bool {
-    let mut small_lead = 0_i64;
-    for value in values.filter(|value| !value.is_nan() && *value != 0.0) {
-        if value < 0.0 || value.fract() != 0.0 {
+    let (mut all, mut small, mut split) = (0_usize, 0, 0);
+    for value in values.filter(|value| value.abs() > 0.0) {
+        if value < 0.0 {
             return false;
         }
-        small_lead += if value < 100.0 { 1 } else { -1 };
+        all += 1;
+        small += usize::from(value < 100.0);
+        split += usize::from(value.fract() != 0.0);
     }
-    small_lead > 0
+    small * 2 > all && split * 20 < all
 }
 
 impl RawExperiment {

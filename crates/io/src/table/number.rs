@@ -9,9 +9,9 @@ pub enum Decimal {
     Unknown,
 }
 
-const MISSING: [&str; 21] = [
+const MISSING: [&str; 23] = [
     "", "na", "n/a", "n.a.", "nan", "<na>", "null", "none", "-", "--", "–", "—", ".", "?", "nd", "n.d.",
-    "filtered", "#n/a", "#num!", "#div/0!", "#value!",
+    "filtered", "#n/a", "#num!", "#div/0!", "#value!", "#name?", "#ref!",
 ];
 
 /// Whether a cell is one of the usual ways to write "no value".

@@ -23,8 +23,8 @@ const CONTROLS: [&str; 16] = [
     "negative",
     "nobait",
 ];
-/// A label of nothing but these is a control; beside a protein's name they are ignored.
-const TAGS: [&str; 30] = [
+/// A label of nothing but these is a control, also with a replicate's number after them.
+const REPORTERS: [&str; 12] = [
     "gfp",
     "egfp",
     "yfp",
@@ -35,27 +35,16 @@ const TAGS: [&str; 30] = [
     "bioid",
     "turboid",
     "miniturbo",
-    "flag",
-    "3xflag",
-    "ha",
-    "strep",
-    "tap",
-    "tag",
-    "nls",
-    "nes",
-    "only",
-    "alone",
-    "vector",
-    "ev",
-    "wt",
-    "neg",
     "lacz",
     "luciferase",
-    "rep",
-    "replicate",
-    "r",
+];
+/// These count too, but not with a number: many genes are named like `TAP1`.
+const TAGS: [&str; 15] = [
+    "flag", "3xflag", "ha", "strep", "tap", "tag", "v5", "nls", "only", "alone", "vector", "ev", "wt", "neg",
     "aeqvi",
 ];
+/// These mean nothing without a tag or a name beside them.
+const FILLERS: [&str; 4] = ["rep", "replicate", "r", "nes"];
 
 pub struct Controls {
     names: FxHashSet<String>,
@@ -102,26 +91,47 @@ fn is_in(list: &[&str], word: &str, numbered: bool) -> bool {
     list.iter().any(|listed| word.eq_ignore_ascii_case(listed))
 }
 
-/// TAP1, WT1 and NES are proteins, so only some tags may be numbered or stand alone.
 fn is_tag(word: &str) -> bool {
-    is_in(&TAGS, word, false)
-        || is_in(&TAGS[..10], word, true)
-        || is_in(&["rep", "replicate", "r"], word, true)
+    is_in(&REPORTERS, word, true) || is_in(&TAGS, word, false)
+}
+
+fn is_filler(word: &str) -> bool {
+    is_tag(word) || is_digits(word) || is_in(&FILLERS, word, true)
 }
 
 fn names_control(label: &str) -> bool {
-    // CTL1 is an alias of a human gene, and ctl-1 a worm's gene.
-    let says_control =
-        words(label).any(|word| is_in(&CONTROLS, word, !word.to_lowercase().starts_with("ctl")));
-    let only_tags = words(label).any(is_tag) && words(label).all(|word| is_tag(word) || is_digits(word));
-    let may_be_gene = label.eq_ignore_ascii_case("nes")
-        || label.contains('-') && label.len() < 7 && !label.contains(char::is_uppercase);
-    (says_control || only_tags) && !may_be_gene
+    // Alone, these two abbreviations are more often genes.
+    let may_be_gene = label.eq_ignore_ascii_case("cntrl")
+        || label.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("ctl"))
+            && label.len() > 3
+            && !label.contains('_');
+    let says_control = words(label).any(|word| is_in(&CONTROLS, word, true));
+    // The worm's genes are named like `tag-53`.
+    let is_worm_gene = label
+        .split_once('-')
+        .is_some_and(|(name, number)| is_digits(number) && ["tag", "tap"].contains(&name));
+    says_control && !may_be_gene || words(label).any(is_tag) && words(label).all(is_filler) && !is_worm_gene
 }
 
-/// The parts of a label such as `BirA_LATS1_HeLa` that may name its protein, the likeliest first.
+/// The parts of a label such as `BirA_LATS1_HeLa` or `GFP-NKX2-1` that may name its protein, the likeliest first.
+/// Hyphens and dots stand inside names too, so only tags and numbers are cut off at them.
 pub fn name_parts(label: &str) -> Vec<&str> {
-    let wide = label.split(['_', ' ', '(', ')', '*', ':', '/']);
-    let parts = wide.flat_map(|part| [part].into_iter().chain(words(part)));
-    parts.filter(|part| part.len() > 1 && !is_digits(part) && !is_tag(part)).collect()
+    let mut parts = Vec::new();
+    for mut part in label.split(['_', ' ', '(', ')', '*', ':', '/']) {
+        parts.push(part);
+        while let Some((_, rest)) =
+            part.split_once(['-', '.']).filter(|(first, _)| is_tag(first) || first.is_empty())
+        {
+            part = rest;
+            parts.push(part);
+        }
+        while let Some((rest, _)) =
+            part.rsplit_once(['-', '.']).filter(|(_, last)| is_filler(last) || last.len() == 1)
+        {
+            part = rest;
+            parts.push(part);
+        }
+    }
+    parts.retain(|part| part.len() > 1 && !is_digits(part) && !is_tag(part));
+    parts
 }

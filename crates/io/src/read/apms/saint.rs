@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::baits::Controls;
 use crate::identifiers::name::Kind;
 use crate::read::columns::{filled_columns, has_numbers, kind_of};
+use crate::sources::stem;
 use crate::table::Table;
 use crate::{Error, Result, SourceReport};
 
@@ -17,11 +18,19 @@ pub fn bait_file_beside(path: &Path) -> Option<PathBuf> {
 }
 
 /// The columns of run and of T or C, if this is a bait file.
-fn bait_columns(table: &Table) -> Option<(usize, usize)> {
+pub fn bait_columns(table: &Table) -> Option<(usize, usize)> {
     let [run, _, mark] = filled_columns(table)[..] else { return None };
     let is_marked = |text: &str| ["T", "C"].iter().any(|mark| text.eq_ignore_ascii_case(mark));
     let unmarked = table.preview().skip(1).any(|row| !is_marked(row.text(mark)));
     (!unmarked && table.preview().any(|row| is_marked(row.text(mark)))).then_some((run, mark))
+}
+
+/// Whether a file is named like a prey file, and has a length after each name and no header.
+pub fn is_prey_file(table: &Table) -> bool {
+    let ([_, length] | [_, length, _]) = filled_columns(table)[..] else { return false };
+    let has_length = table.preview().next().is_some_and(|first| first.try_number(length).is_some());
+    let name = stem(table.path()).to_lowercase();
+    has_length && has_numbers(table, length) && name.contains("prey") && !name.contains("bait")
 }
 
 /// Splits files into tables of interactions and bait files. Prey files hold only lengths, and are left out.
@@ -30,14 +39,9 @@ pub fn sort_files(files: Vec<PathBuf>, sheet: Option<&str>) -> Result<(Vec<PathB
     for file in files {
         let mut table = Table::open_sheet(&file, sheet)?;
         table.skip_titles();
-        let filled = filled_columns(&table);
-        let is_prey_file = matches!(filled[..], [name, length] | [name, length, _]
-            if has_numbers(&table, length) && kind_of(&table, name) != Some(Kind::Number))
-            && crate::sources::stem(&file).to_lowercase().contains("prey")
-            && table.preview().next().is_some_and(|first| first.try_number(filled[1]).is_some());
         if bait_columns(&table).is_some() {
             baits.push(file);
-        } else if !is_prey_file {
+        } else if !is_prey_file(&table) {
             tables.push(file);
         }
     }

@@ -19,7 +19,7 @@ pub fn split_names(line: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn read(path: &Path) -> Result<RawComplexes> {
-    let is_gmt = is_gmt(path)?;
+    let is_gmt = is_named_gmt(path) || has_descriptions(path)?;
     let mut keys = Keys::new(Role::Member, vec!["members".into()]);
     let mut complexes = Vec::new();
     let mut lines = Lines::open(path)?;
@@ -60,19 +60,18 @@ fn is_header(names: &[&str]) -> bool {
     names.iter().all(is_word)
 }
 
-/// By the file's name, or by descriptions in the second column: links, blanks or one repeated word.
-fn is_gmt(path: &Path) -> Result<bool> {
-    if path
-        .file_name()
+pub fn is_named_gmt(path: &Path) -> bool {
+    path.file_name()
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase()
         .split('.')
         .skip(1)
         .any(|end| end == "gmt")
-    {
-        return Ok(true);
-    }
+}
+
+/// Whether the second column holds descriptions: links, prose, blanks or one repeated word.
+fn has_descriptions(path: &Path) -> Result<bool> {
     let (mut lines, mut seconds) = (Lines::open(path)?, Vec::new());
     while let Some((_, line)) = lines.next_line()?
         && seconds.len() < 100

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{RawExperiment, RawProfiles, Values, order, samples, stack_columns, stack_label};
-use crate::identifiers::name::Kind;
+use crate::identifiers::name::{self, Kind, Reject};
 use crate::read::columns::{
     Flags, filled_columns, is_numeric_but_for, kind_of, name_columns, names_proteins,
 };
@@ -104,11 +104,17 @@ pub fn read(
 fn unusable(row: Row, names: &[usize], profile: &[f32]) -> Option<&'static str> {
     let is_summary =
         |&column: &usize| row.text(column).len() < 16 && SUMMARY_ROWS.contains(&&*key(row.text(column)));
-    if names.iter().any(is_summary) { Some("row of totals") } else { lacks_signal(profile) }
+    if names.iter().any(is_summary) {
+        return Some("row of totals");
+    }
+    // Decoys seldom have values, but are better reported as what they are.
+    let mut rejects = names.iter().filter_map(|&column| name::members(row.text(column)).err());
+    lacks_signal(profile)
+        .map(|reason| rejects.find(|&reject| reject <= Reject::Contaminant).map_or(reason, Reject::reason))
 }
 
 pub fn lacks_signal(profile: &[f32]) -> Option<&'static str> {
-    profile.iter().all(|value| value.is_nan() || *value == 0.0).then_some("no value above or below zero")
+    profile.iter().all(|value| value.is_nan() || *value == 0.0).then_some("all values missing or zero")
 }
 
 pub fn read_transposed(

@@ -1,0 +1,170 @@
+//! Tells what kind of input a file is, for writing a first config.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+use super::apms::saint;
+use super::columns::{filled_columns, has_numbers, kind_of, names_proteins, sides, starts_with_pair_header};
+use super::complexes::list::{is_named_gmt, split_names};
+use super::locations::names_locations;
+use super::profiles::{self, fraction_number};
+use crate::sources::ProfileSource;
+use crate::table::{Table, key};
+use crate::text::Lines;
+use crate::{Error, Result, SourceKind};
+
+/// What a file is for. Each is named like its key in a config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FileKind {
+    Identifiers,
+    Reference,
+    ReferencePairs,
+    Apms,
+    Cfms,
+    Expression,
+    Location,
+    Pairs,
+    Ontology,
+    Annotations,
+    String,
+    StringNames,
+}
+
+/// The likeliest kind, from a file's header and values. Fractions and samples are the hardest to tell apart.
+pub fn guess(path: &Path) -> Result<FileKind> {
+    match Lines::open(path)?.next_line()? {
+        Some((_, line)) if line.starts_with("format-version:") => return Ok(FileKind::Ontology),
+        Some((_, line)) if line.starts_with("!gaf-version") => return Ok(FileKind::Annotations),
+        _ => {}
+    }
+    if is_list_of_complexes(path)? || is_named_gmt(path) {
+        return Ok(FileKind::Reference);
+    }
+    let mut table = Table::open(path)?;
+    table.split_at_spaces_if_mixed();
+    table.skip_titles();
+    if saint::bait_columns(&table).is_some() || saint::is_prey_file(&table) {
+        return Ok(FileKind::Apms);
+    }
+    let filled = filled_columns(&table);
+    let has_header = starts_with_pair_header(&table)
+        || table.preview().take(1).any(|row| row.texts().any(names_locations));
+    if filled.len() <= 4 && !has_header {
+        return Ok(by_values(&table, &filled));
+    }
+    table.read_header()?;
+    by_header(&table).map_or_else(|| of_profiles(path), Ok)
+}
+
+/// Lines of several lengths, with no header and no measurements.
+fn is_list_of_complexes(path: &Path) -> Result<bool> {
+    let is_value =
+        |text: &str| text.parse::<f64>().is_ok_and(|number| number == 0.0 || number.fract() != 0.0);
+    let (mut lines, mut lengths) = (Lines::open(path)?, FxHashSet::default());
+    while let Some((number @ ..200, line)) = lines.next_line()? {
+        if split_names(line).any(|name| is_value(name) || number == 1 && names_proteins(name)) {
+            return Ok(false);
+        }
+        lengths.insert(split_names(line).count());
+    }
+    Ok(lengths.len() > 3)
+}
+
+fn by_header(table: &Table) -> Option<FileKind> {
+    let has = |names: &[&str]| table.column(names).is_some();
+    let mentions = |words: &[&str]| {
+        table.header().iter().take(30).any(|name| words.iter().any(|word| key(name).contains(word)))
+    };
+    let is_pairs = table.header().len() < 100 && sides(table.header()).is_some();
+    let has_decimals =
+        |column| table.preview().any(|row| row.try_number(column).is_some_and(|number| number.fract() > 0.0));
+    let numeric = filled_columns(table)
+        .into_iter()
+        .filter(|&column| has_numbers(table, column) || has_decimals(column))
+        .count();
+    Some(if has(&["hgnc_id", "Approved symbol"]) || has(&["From"]) && has(&["To", "Entry"]) {
+        FileKind::Identifiers
+    } else if has(&["string_protein_id", "protein_external_id"]) {
+        FileKind::StringNames
+    } else if mentions(&["complexid", "complexname", "complexac", "subunits", "humap"])
+        || has(&["complex", "members"])
+    {
+        FileKind::Reference
+    } else if table.header().iter().any(|name| names_locations(name)) && numeric < 3 || has(&["Reliability"])
+    {
+        FileKind::Location
+    } else if mentions(&["bait", "prey", "interactorgene", "pinteraction"])
+        || is_pairs && (has(&["pInt"]) || mentions(&["count"]))
+    {
+        FileKind::Apms
+    } else if is_pairs {
+        match (has(&["combined_score"]), has(&["label", "class"])) {
+            (true, _) => FileKind::String,
+            (_, true) => FileKind::ReferencePairs,
+            _ => FileKind::Pairs,
+        }
+    } else if numeric < 2 && !profiles::is_long(table) || has(&["Entry"]) && has(&["Gene Names"]) {
+        FileKind::Identifiers
+    } else {
+        return None;
+    })
+}
+
+/// A table of up to four columns with no header.
+fn by_values(table: &Table, filled: &[usize]) -> FileKind {
+    let is_label = |column| table.preview().all(|row| matches!(row.text(column), "0" | "1"));
+    match *filled {
+        [a, b] if kind_of(table, a) != kind_of(table, b) && !holds_places(table, b) => FileKind::Identifiers,
+        [_, b] if holds_places(table, b) => FileKind::Location,
+        [_, _] => FileKind::Pairs,
+        [_, _, c] if is_label(c) && table.preview().any(|row| row.text(c) == "0") => FileKind::ReferencePairs,
+        [_, _, c] if has_numbers(table, c) => FileKind::Pairs,
+        [_, _, _, d] if has_numbers(table, d) => FileKind::Apms,
+        _ => FileKind::Reference,
+    }
+}
+
+/// Whether a column holds words, as opposed to identifiers.
+fn holds_places(table: &Table, column: usize) -> bool {
+    let is_word = |text: &str| text.contains(char::is_lowercase) && !text.contains(char::is_numeric);
+    table.preview().filter(|row| is_word(row.text(column))).count() * 2 > table.preview().len()
+}
+
+/// Fractions are numbered, and a protein's neighbouring fractions are alike.
+fn of_profiles(path: &Path) -> Result<FileKind> {
+    let raw = profiles::read(path, &ProfileSource::default(), SourceKind::Cfms)?;
+    let Some(table) = raw.experiments.first() else { return Ok(FileKind::Cfms) };
+    let (mut neighbours, mut profiles) = (0.0, 0.0);
+    for row in table.values.chunks_exact(table.columns.len().max(1)) {
+        let row: Vec<f64> =
+            row.iter().map(|&value| if value.is_nan() { 0.0 } else { value.into() }).collect();
+        let mean = row.iter().sum::<f64>() / row.len() as f64;
+        let variance: f64 = row.iter().map(|value| (value - mean).powi(2)).sum();
+        if variance > 0.0 {
+            neighbours +=
+                row.windows(2).map(|pair| (pair[0] - mean) * (pair[1] - mean)).sum::<f64>() / variance;
+            profiles += 1.0;
+        }
+    }
+    let is_marked = table.columns.iter().all(|name| fraction_number(name).is_some());
+    let is_numbered = table.columns.iter().all(|name| name.contains(char::is_numeric));
+    let is_signed = table.values.iter().any(|&value| value < 0.0);
+    let elutes = is_marked || is_numbered && !is_signed && (raw.counts || neighbours > 0.3 * profiles);
+    Ok(if elutes { FileKind::Cfms } else { FileKind::Expression })
+}
+
+/// Checks that a file for validation starts like its kind and can be read to its end, and says how long it is.
+/// Their full readers need a finished map.
+pub fn skim(path: &Path, kind: FileKind) -> Result<String> {
+    if guess(path).ok() != Some(kind) {
+        return Err(Error::new(path, "the file does not start like those of GO or STRING"));
+    }
+    let (mut lines, mut count) = (Lines::open(path)?, 0);
+    while let Some((number, _)) = lines.next_line()? {
+        count = number;
+    }
+    Ok(format!("{count} lines"))
+}
