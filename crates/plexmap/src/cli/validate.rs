@@ -14,7 +14,8 @@ use plexmap_io::{Error, Identifiers};
 use super::sets::read_sets;
 use crate::config::{Config, Validation};
 use crate::pipeline::annotate::{Subject, annotate, read_independent};
-use crate::stored;
+use crate::pipeline::job::Job;
+use crate::{report, stored};
 
 /// Add GO enrichment, STRING scores and independent co-elution to a map's table of complexes
 #[derive(clap::Args)]
@@ -82,11 +83,13 @@ fn of_run(
     let ids = config.sources.identifiers.as_deref().filter(|_| !loaded.identifiers.has_map());
     let own = ids.map(|ids| Identifiers::read(Some(ids))).transpose()?;
     let identifiers = own.as_ref().unwrap_or(&loaded.identifiers);
-    let subject = Subject { evidence: &loaded.evidence, identifiers, digests: &BTreeMap::new() };
+    let subject = Subject { evidence: &loaded.evidence, identifiers, digests: &Job::load(&results)?.inputs };
     let independent = read_independent(validation, subject)?;
     let annotated = annotate(&map, &loaded.evidence.proteins, &loaded.reference, Some(&independent));
     if let Some(folder) = folder {
         annotated.write(&folder)?;
+        let rows: Vec<_> = annotated.rows().collect();
+        report::write(&folder, &loaded, &map, &stored::metrics(&results)?, &rows)?;
         folder.publish()?;
     } else if let Some(out) = out {
         inputs.extend(results.files());
