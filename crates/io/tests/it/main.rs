@@ -1,3 +1,4 @@
 //! Integration tests, a module for each topic.
 
 mod folder;
+mod validation;
