@@ -20,6 +20,7 @@ use plexmap_core::protein::{Protein, Proteins};
 use plexmap_io::Loaded;
 use plexmap_io::folder::{Results, RunFolder, Staged};
 
+use self::annotate::{Subject, read_independent};
 use self::complexes::Mapped;
 use self::job::Job;
 use self::progress::Progress;
@@ -78,7 +79,10 @@ fn execute(job: &Job, out: &Path, scoring: Scoring) -> Result<Option<Summary>> {
         "read",
         progress.stage("read", 0, |_| folder.stage(stored::INPUTS, &job.inputs_key, read))?,
     );
-    let independent = None;
+    let subject =
+        Subject { evidence: &loaded.evidence, identifiers: &loaded.identifiers, digests: &job.inputs };
+    let independent =
+        job.config.validation.as_ref().map(|files| read_independent(files, subject)).transpose()?;
     let stages = Stages::new(&loaded.evidence, &loaded.reference, method.recipe(), progress)?;
     let train = || {
         may_train()?;
@@ -100,7 +104,7 @@ fn execute(job: &Job, out: &Path, scoring: Scoring) -> Result<Option<Summary>> {
         loaded: &loaded,
         trained: &trained,
         network: &network,
-        independent,
+        independent: independent.as_ref(),
         reused: &reused,
         progress,
     };
