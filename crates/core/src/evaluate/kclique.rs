@@ -12,6 +12,10 @@ use crate::protein::{Members, Protein};
 
 /// Up to this many subsets of one size are all counted. Of more, this many are drawn.
 const DRAWS: usize = 10_000;
+/// No curated complex is larger than this. Two maps can share a giant cluster, whose thousands of sizes would
+/// take hours at [`DRAWS`] each, and make up in number for [`FEW_DRAWS`].
+const GIANT: usize = 200;
+const FEW_DRAWS: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct KClique {
@@ -121,7 +125,7 @@ impl Side {
 
     /// The distinct `k`-subsets of the complexes, or those among a sample. `k` is at most the largest size.
     fn subsets(&self, k: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Members> {
-        let pool = self.at_least(k);
+        let (pool, draws) = (self.at_least(k), if k > GIANT { FEW_DRAWS } else { DRAWS });
         // Counts relative to the largest complex's, since C(size, k) itself can overflow.
         let mut counts = vec![1.0; self.largest() + 1];
         for size in (k..self.largest()).rev() {
@@ -134,10 +138,10 @@ impl Side {
         });
         let ends: Vec<f64> = ends.collect();
         let mut subsets = Vec::new();
-        if (sum / counts[k]).round() <= DRAWS as f64 {
+        if (sum / counts[k]).round() <= draws as f64 {
             pool.iter().for_each(|members| enumerate(members, k, &mut Vec::new(), &mut subsets));
         } else {
-            subsets.extend((0..DRAWS).map(|_| {
+            subsets.extend((0..draws).map(|_| {
                 let point = rng.random::<f64>() * sum;
                 let mut members = pool[ends.partition_point(|&end| end < point)].clone();
                 let mut subset = members.partial_shuffle(rng, k).0.to_vec();

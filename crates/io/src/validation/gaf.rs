@@ -23,13 +23,13 @@ pub struct Annotations {
 /// The rows of one gene product.
 #[derive(Default)]
 struct Product {
-    protein: Option<Protein>,
-    by_synonym: Option<Protein>,
+    /// The proteins of its accession, its symbol and its synonyms.
+    proteins: [Option<Protein>; 3],
     terms: Vec<u32>,
 }
 
-/// A product is found by its accession or its symbol. Failing those, a synonym (where yeast keeps its ORF
-/// names) finds a protein that no other product claims.
+/// A product annotates the protein of its accession, and that of its symbol if no accession claims it (identical
+/// genes share one). Failing both, a synonym, where yeast keeps its ORF names, can find an unclaimed protein.
 pub fn read(
     path: &Path,
     obo: &Obo,
@@ -51,9 +51,8 @@ pub fn read(
         }
         found.rows += 1;
         if !products.contains_key(id) {
-            let (protein, by_synonym) =
-                (find(id).or_else(|| find(symbol)), synonyms.split('|').find_map(&find));
-            products.insert(id.into(), Product { protein, by_synonym, terms: Vec::new() });
+            let proteins = [find(id), find(symbol), synonyms.split('|').find_map(&find)];
+            products.insert(id.into(), Product { proteins, terms: Vec::new() });
         }
         if qualifier.split('|').any(|word| word.eq_ignore_ascii_case("NOT"))
             || excluded_codes.iter().any(|excluded| excluded.eq_ignore_ascii_case(code))
@@ -65,10 +64,13 @@ pub fn read(
             found.unknown_terms += 1;
         }
     }
-    let claimed: FxHashSet<Protein> = products.values().filter_map(|product| product.protein).collect();
-    for product in products.values() {
-        if let Some(protein) = product.protein.or(product.by_synonym.filter(|p| !claimed.contains(p))) {
-            found.pairs.extend(product.terms.iter().map(|&term| (protein, term)));
+    let claims =
+        |kind: usize| -> FxHashSet<Protein> { products.values().filter_map(|p| p.proteins[kind]).collect() };
+    let (accessions, symbols) = (claims(0), claims(1));
+    for Product { proteins: [by_id, by_symbol, by_synonym], terms } in products.values() {
+        let by_name = by_symbol.or(by_synonym.filter(|p| by_id.is_none() && !symbols.contains(p)));
+        for protein in by_id.iter().copied().chain(by_name.filter(|p| !accessions.contains(p))) {
+            found.pairs.extend(terms.iter().map(|&term| (protein, term)));
         }
     }
     found.pairs.sort_unstable();

@@ -59,7 +59,7 @@ fn annotations_leave_out_negations_excluded_codes_and_unknown_terms() {
         format!("DB\t{id}\t{symbol}\t{qualifier}\t{term}\tREF\t{code}\t\tC\t\"5' name\t{synonyms}\tprotein\n")
     };
     let rows = [
-        ["A", "x", "", "GO:20", "IDA", ""],
+        ["A", "D", "", "GO:20", "IDA", ""],
         ["P2", "B", "part_of", "GO:3", "IMP", ""],
         ["P2", "B", "NOT|enables", "GO:4", "IDA", ""],
         ["P2", "B", "", "GO:4", "IEA", ""],
@@ -69,8 +69,12 @@ fn annotations_leave_out_negations_excluded_codes_and_unknown_terms() {
     ];
     let obo = obo::read(file(OBO).path()).unwrap();
     let read = |text: &str| gaf::read(file(text).path(), &obo, &["IEA".into()], find);
-    let expected =
-        gaf::Annotations { pairs: vec![(0, 1), (1, 2), (2, 0)], rows: 7, excluded: 2, unknown_terms: 1 };
+    let expected = gaf::Annotations {
+        pairs: vec![(0, 1), (1, 2), (2, 0), (3, 1)],
+        rows: 7,
+        excluded: 2,
+        unknown_terms: 1,
+    };
     assert_eq!(read(&format!("!gaf-version: 2.2\n{}", rows.map(row).concat())).unwrap(), expected);
     assert!(read("!\nA\tGO:1\n").unwrap_err().to_string().contains("line 2: expected a GO term"));
 }
