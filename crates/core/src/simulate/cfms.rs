@@ -9,8 +9,8 @@ use crate::evidence::{Profiles, Study};
 
 const FRACTIONS: usize = 48;
 /// The chance that a complex survives one fractionation.
-const INTACT: f64 = 0.75;
-const DETECTION_LIMIT: f32 = 0.4;
+const INTACT: f64 = 0.85;
+const DETECTION_LIMIT: f32 = 0.2;
 
 /// Experiments alternate between a size-exclusion and an ion-exchange study.
 pub fn studies(cell: &Cell, fractionations: usize, rng: &mut Random) -> Vec<Study> {
@@ -58,17 +58,17 @@ pub fn fractionate(cell: &Cell, name: String, counts: bool, rng: &mut Random) ->
         let mut bound = false;
         for peak in cell.complexes_of(protein).iter().filter_map(|&complex| peaks[complex]) {
             if rng.random_bool(0.9) {
-                Peak { apex: peak.apex + 0.4 * normal(rng), ..peak }
+                Peak { apex: peak.apex + 0.25 * normal(rng), ..peak }
                     .add_to(&mut profile, log_normal(0.4, rng));
                 bound = true;
             }
         }
-        Peak::anywhere(rng).add_to(&mut profile, if bound { 0.3 * log_normal(0.9, rng) } else { 1.0 });
+        Peak::anywhere(rng).add_to(&mut profile, if bound { 0.2 * log_normal(0.9, rng) } else { 1.0 });
         for value in &mut profile {
-            let signal = *value * cell.abundance[protein as usize] * log_normal(0.3, rng);
+            let signal = *value * cell.abundance[protein as usize] * log_normal(0.2, rng);
             *value = if counts {
-                poisson(5.0 * signal, rng)
-            } else if signal < 0.04 || rng.random_bool(0.05) {
+                poisson(10.0 * signal, rng)
+            } else if signal < 0.02 || rng.random_bool(0.02) {
                 0.0
             } else {
                 (1e5 * signal).round()

@@ -149,7 +149,7 @@ fn precision_recall(metrics: &Metrics) -> Result<Option<Figure>> {
         .map(|((name, area, curve), colour)| Series {
             label: format!("{name} ({area:.2})"),
             colour,
-            values: curve.clone(),
+            values: steps(curve),
         })
         .collect();
     Ok(Some(Figure {
@@ -159,6 +159,19 @@ fn precision_recall(metrics: &Metrics) -> Result<Option<Figure>> {
                best feature. In brackets: average precision.",
         svg: chart::lines(&series, ["Recall", "Precision"], false)?,
     }))
+}
+
+/// A jump in recall is a run of tied scores. A sloping line across it would claim precision that no cut has.
+fn steps(curve: &[[f32; 2]]) -> Vec<[f32; 2]> {
+    let (mut points, mut before) = (Vec::new(), 0.0);
+    for &[recall, precision] in curve {
+        if recall - before > 0.02 {
+            points.push([before, precision]);
+        }
+        points.push([recall, precision]);
+        before = recall;
+    }
+    points
 }
 
 fn importance(metrics: &Metrics) -> Result<Option<Figure>> {

@@ -30,7 +30,7 @@ export function evidenceTable(pairs) {
       kind: "wide",
       cell: ({ o = 0 }) => data.otherEvidence.filter((_, bit) => o & (1 << bit)).join(", ") || "–",
     },
-    { title: "Trained on as", cell: ({ l }) => (l === undefined ? "–" : l ? "together" : "apart") },
+    { title: "Training label", cell: ({ l }) => (l === undefined ? "–" : l ? "positive" : "negative") },
   ];
   return pagedTable(
     columns.filter((column) => column !== false),

@@ -34,6 +34,17 @@ function memberList(proteins, hits) {
 }
 
 /**
+ * One shared protein makes no match worth listing.
+ * @param {Complex} complex
+ */
+function matchCell(complex) {
+  const match = knownMatch(complex);
+  const shared = complex.members.length - newMembers(complex).length;
+  if (!match || shared < 2) return undefined;
+  return [`${match.name} `, html("small", {}, `${shared}\u00a0of\u00a0its\u00a0${match.members.length}`)];
+}
+
+/**
  * @param {string} title
  * @param {"score" | "tier" | "overlap" | "goP" | "stringScore" | "minCoelution"} field
  * @param {(value: number | undefined) => string} format
@@ -55,7 +66,7 @@ function listColumns(view, hits) {
   /** @type {(complex: Complex) => string | undefined} */
   const name = (complex) => knownMatch(complex)?.name;
   /** @type {Sortable} */
-  const match = { title: "Closest known complex", kind: "wide", cell: name, key: name };
+  const match = { title: "Closest known complex", kind: "wide", cell: matchCell, key: name };
   /** @type {Record<string, Sortable[]>} */
   const own = {
     complexes: [{ title: "Novelty", cell: standingBadge, key: ({ standing }) => standing }, match],

@@ -64,10 +64,9 @@ export function network(members, pairs, added, chosen, choose) {
   );
   for (const { a, b, s = 0 } of shown.slice(0, EDGES_DRAWN).reverse()) {
     const [[x1, y1], [x2, y2]] = [place(a), place(b)];
-    const crowded = shown.length > 60;
     const stroke = {
       stroke: "#4b5866",
-      "stroke-width": decimal((0.6 + 3.4 * s) * (crowded ? 0.35 : 1)),
+      "stroke-width": decimal((0.6 + 3.4 * s) * Math.max(0.25, Math.min(1, 4 / Math.sqrt(shown.length)))),
       "stroke-opacity": decimal((0.15 + 0.55 * s) * (shown.length > 400 ? 0.35 : 1)),
     };
     const title = svg("title", {}, `${data.proteins[a]} – ${data.proteins[b]}: ${decimal(s)}`);
