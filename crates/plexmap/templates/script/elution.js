@@ -79,7 +79,10 @@ export function elution({ name, fractions, profiles }, members, added, chosen) {
         return `${x(fraction)},${(top + height * (1 - level)).toFixed(1)}`;
       });
       const faint = member !== chosen && (chosen !== undefined || seen.length > LINE_COLOURS.length);
-      const weight = { "stroke-width": member === chosen ? 2.5 : faint ? 1.2 : 1.6, opacity: faint && (chosen === undefined ? 0.75 : 0.35) };
+      const weight = {
+        "stroke-width": member === chosen ? 2.5 : faint ? 1.2 : 1.6,
+        opacity: faint && (chosen === undefined ? 0.75 : 0.35),
+      };
       const attributes = {
         points: points.join(" "),
         "stroke-linejoin": "round",

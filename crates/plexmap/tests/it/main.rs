@@ -2,5 +2,6 @@
 
 mod cluster;
 mod evaluate;
+mod output;
 mod scratch;
 mod validate;

@@ -63,7 +63,8 @@ fn a_kill_after_any_stage_leaves_one_run_and_the_rerun_finishes() {
         child.kill().unwrap();
         child.wait().unwrap();
         let left = results(&map);
-        let is_part_of = |run: &[_]| left.iter().zip(run).all(|(left, whole)| left.is_none() || left == whole);
+        let is_part_of =
+            |run: &[_]| left.iter().zip(run).all(|(left, whole)| left.is_none() || left == whole);
         assert!(is_part_of(&old) || is_part_of(&new), "killed after {stage}");
         plexmap(&dir, "export map --out map.gmt").assert().success();
     }
@@ -80,7 +81,10 @@ fn a_write_that_runs_out_of_room_leaves_the_earlier_results_usable() {
     // A limit on the size of files stands in for a full disk.
     let script = "trap '' XFSZ; ulimit -f 20; exec \"$0\" $1";
     for words in [&format!("{RUN} --seed 2 --out map"), "report map", "export map --out map.cx2"] {
-        assert_error(Command::new("sh").current_dir(&dir).args(["-c", script, PLEXMAP, words]).assert(), "large");
+        assert_error(
+            Command::new("sh").current_dir(&dir).args(["-c", script, PLEXMAP, words]).assert(),
+            "large",
+        );
         assert!(results(&dir.path().join("map")) == before);
     }
     assert!(!dir.path().join("map.cx2").exists());
