@@ -96,7 +96,7 @@ pub fn shares(bars: &[(String, f64)]) -> Result<String> {
 
 /// A square table of shares, shaded, with its rows named and its columns in the same order.
 pub fn heat_map(names: &[&str], share: impl Fn(usize, usize) -> f64) -> Result<String> {
-    let left = 45 + 7 * names.iter().map(|name| shortened(name).chars().count()).max().unwrap_or(0) as i32;
+    let left = 55 + 7 * names.iter().map(|name| shortened(name).chars().count()).max().unwrap_or(0) as i32;
     let step = ((WIDTH as i32 - left) / names.len() as i32).clamp(1, 44);
     let small = |anchor| {
         text(anchor).font.resize(f64::from(step).clamp(9.0, 17.0) + 1.0).color(&INK).pos(centred(anchor))
@@ -104,7 +104,7 @@ pub fn heat_map(names: &[&str], share: impl Fn(usize, usize) -> f64) -> Result<S
     canvas((step * names.len() as i32) as u32 + ROW + 5, |area| {
         for (row, name) in names.iter().enumerate() {
             let (offset, y) = (step * row as i32, ROW as i32 + step * row as i32);
-            let label = format!("{}  {}", shortened(name), row + 1);
+            let label = format!("{} ({})", shortened(name), row + 1);
             area.draw_text(&label, &small(HPos::Right), (left - 6, y + step / 2))?;
             if step >= 16 || (row + 1) % 5 == 0 {
                 area.draw_text(&(row + 1).to_string(), &small(HPos::Center), (left + offset + step / 2, 11))?;

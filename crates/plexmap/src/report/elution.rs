@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 /// The Pearson correlation from which two profiles are said to co-elute.
-pub const COELUTION: f32 = 0.8;
+pub const COELUTION: f32 = 0.7;
 /// Fractionations drawn for one complex.
 pub const MOST_SHOWN: usize = 8;
 /// A profile is written as one of these for each fraction, from nothing to its peak.

@@ -16,7 +16,7 @@ function facts(complex) {
   const matched =
     hitRate === undefined
       ? ""
-      : `: ${Math.round(100 * hitRate)}% of this tier matched a known complex in cross-validation`;
+      : ` (${Math.round(100 * hitRate)}% of this tier's complexes that the reference can judge matched it in cross-validation)`;
   const shared =
     match && `${match.members.length - absent.length} of its ${match.members.length} members are here`;
   const chance =

@@ -93,7 +93,7 @@ function listColumns(view, hits) {
           {
             title: "Top GO term",
             kind: "wide",
-            cell: (/** @type {Complex} */ row) => termsOf(row).split("\n")[0],
+            cell: (/** @type {Complex} */ row) => termsOf(row).split(" (GO:")[0],
           },
         ]
       : []),

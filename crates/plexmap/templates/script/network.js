@@ -67,7 +67,7 @@ export function network(members, pairs, added, chosen, choose) {
     const stroke = {
       stroke: "#4b5866",
       "stroke-width": decimal((0.6 + 3.4 * s) * Math.max(0.25, Math.min(1, 4 / Math.sqrt(shown.length)))),
-      "stroke-opacity": decimal((0.15 + 0.55 * s) * (shown.length > 400 ? 0.35 : 1)),
+      "stroke-opacity": decimal((0.15 + 0.55 * s) * Math.min(1, 10 / Math.sqrt(shown.length))),
     };
     const title = svg("title", {}, `${data.proteins[a]} – ${data.proteins[b]}: ${decimal(s)}`);
     lines.append(svg("line", { x1, y1, x2, y2, ...stroke }, title));

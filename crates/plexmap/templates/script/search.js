@@ -10,12 +10,13 @@ const knownKeys = data.known.map(({ name }) => name.toLowerCase());
 const termKeys = data.terms.map((terms) => terms.toLowerCase());
 
 /**
- * How well each protein fits a word: its name or an alias is the word, or starts with it.
+ * How well each protein fits a word: its name or an alias is the word, or its name starts with it. The start of
+ * an alias would not do, since "p53" starts hundreds of accessions.
  * @param {string} word
  */
 function gradeProteins(word) {
   const [start, whole] = [`|${word}`, `|${word}|`];
-  return proteinKeys.map((key) => (!key.includes(start) ? 0 : key.includes(whole) ? EXACT : PARTIAL));
+  return proteinKeys.map((key) => (key.includes(whole) ? EXACT : key.startsWith(start) ? PARTIAL : 0));
 }
 
 /**
