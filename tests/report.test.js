@@ -83,7 +83,8 @@ onPage("search finds proteins, aliases, names and terms", "", async (page) => {
   /** @param {string} query */
   const found = (query) => page.fill("#q", query).then(() => listed(page));
   for (const protein of awkward.proteins) {
-    assert.deepEqual(await found(protein.toLowerCase()), holding(protein));
+    const mentioning = idsWhere((row) => (row.best_match + row.go_terms).includes(protein));
+    assert.deepEqual(await found(protein.toLowerCase()), [...new Set([...holding(protein), ...mentioning])]);
     assert.equal(await page.locator("#list mark").first().textContent(), protein);
   }
   assert.deepEqual(await found(awkward.alias), holding("SEPT2"));
