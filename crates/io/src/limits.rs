@@ -16,5 +16,5 @@ pub const VALUES: usize = 200_000_000;
 pub const NAMES: usize = 1_000_000;
 /// Proteins of all sources together.
 pub const PROTEINS: usize = 100_000;
-/// Experiments stacked in one file.
+/// Experiments stacked in one file, or replicates in one cell.
 pub const STACKED: usize = 500;

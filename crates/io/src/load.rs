@@ -93,7 +93,7 @@ fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Resul
         reference.pairs = reference.pairs.or(known.pairs);
         built.push(source);
     }
-    let reports = overlap::measure(built, &evidence.proteins);
+    let reports = overlap::measure(built, &evidence.proteins, identifiers.has_map());
     Ok(Loaded { evidence, reference, identifiers, reports })
 }
 
@@ -135,15 +135,23 @@ fn nothing_left(job: &Job, report: &SourceReport) -> Error {
     let Some(most) = report.dropped.iter().max_by_key(|dropped| dropped.count) else {
         return Error::new(&job.files[0], "the file has no rows of data");
     };
-    let cause = format!(
-        "nothing is left of this source; mostly: {}, as in {}",
-        most.reason,
-        most.examples.join(", ")
+    let examples = if most.examples.is_empty() {
+        String::new()
+    } else {
+        format!(", as in {}", most.examples.join(", "))
+    };
+    let error = Error::new(
+        &job.files[0],
+        format!("nothing is left of this source; mostly: {}{examples}", most.reason),
     );
-    let error = Error::new(&job.files[0], cause);
+    let columns = format!(
+        "The names are from column {}: check that it is the right one",
+        report.identifier_columns.join(", ")
+    );
     if most.reason.contains("identifier map") {
-        let columns = report.identifier_columns.join(", ");
-        error.fix(format!("The names are from column {columns}: check that it is the right one, and that the map is of this organism and has this kind of identifier"))
+        error.fix(columns + ", and that the map is of this organism and has this kind of identifier")
+    } else if most.reason.contains("name") {
+        error.fix(columns)
     } else {
         error
     }

@@ -10,14 +10,34 @@ pub(crate) mod pairs;
 pub(crate) mod profiles;
 mod proteins;
 
+use std::path::Path;
+
 pub use complexes::{NamedComplex, complexes};
 pub use guess::{FileKind, guess, skim};
 pub use pairs::{EdgeList, edges, pairs};
 pub use proteins::proteins;
 
-use crate::SourceReport;
 pub use crate::load::profile_table;
 use crate::table::Table;
+use crate::{Result, SourceReport};
+
+/// Opens a table at its header, or at its first row of data if it has none.
+pub(crate) fn open(path: &Path, sheet: Option<&str>) -> Result<Table> {
+    Table::open_sheet(path, sheet).map(at_header)
+}
+
+/// Like [`open`], for lists of pairs, whose names hold no spaces.
+fn open_pairs(path: &Path, sheet: Option<&str>) -> Result<Table> {
+    let mut table = Table::open_sheet(path, sheet)?;
+    table.split_at_spaces_if_mixed();
+    Ok(at_header(table))
+}
+
+fn at_header(mut table: Table) -> Table {
+    table.skip_titles();
+    table.skip(columns::rows_above_header(&table));
+    table
+}
 
 /// The start of the report on one file.
 fn report_on(table: &Table, layout: &str) -> SourceReport {

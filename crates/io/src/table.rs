@@ -184,8 +184,8 @@ impl<'a> Row<'a> {
     pub fn number(&self, column: usize) -> Result<f64> {
         self.try_number(column).ok_or_else(|| {
             if self.is_ambiguous_number(column) {
-                self.cell_error(column, "the comma could mark decimals or thousands")
-                    .fix("Save the table with decimal points and no thousands separators")
+                self.cell_error(column, "the mark could stand before decimals or between thousands")
+                    .fix("Save the table with tabs, decimal points and no thousands separators")
             } else {
                 self.cell_error(column, "expected a number").fix("Correct the cell, or leave it empty")
             }

@@ -11,6 +11,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::{Error, Result, limits};
 
 pub(crate) const BUFFER: usize = 1 << 16;
+/// Starts the lines around text that was copied from a README or a chat.
+pub(crate) const FENCE: &str = "```";
 
 /// A stream of text within the size limits. Its last line always has a line end.
 pub(crate) struct Text {

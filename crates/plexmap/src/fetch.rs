@@ -67,3 +67,14 @@ impl Source {
         Ok(Entry { kind: self.kind, name: self.name.clone(), files: vec![path], comments })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_catalogue_parses_and_uses_https() {
+        let sources = Catalogue::read(None).unwrap().sources;
+        assert!(!sources.is_empty() && sources.iter().all(|source| source.url.starts_with("https://")));
+    }
+}

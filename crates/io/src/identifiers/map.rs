@@ -103,8 +103,11 @@ fn layout(table: &mut Table) -> Result<Layout> {
         others.extend(names.iter().filter_map(|name| table.column(&[name])).map(|column| (column, standing)));
     }
     for &column in &filled {
-        let is_name =
-            filled.len() == 2 || table.header().get(column).is_some_and(|name| names_proteins(name));
+        let is_name = filled.len() == 2
+            || table
+                .header()
+                .get(column)
+                .is_some_and(|name| names_proteins(name) && !name.eq_ignore_ascii_case("name"));
         if is_name && column != symbol && others.iter().all(|&(other, _)| other != column) {
             others.push((column, Standing::Accession));
         }

@@ -3,9 +3,11 @@
 /// Why a name stands for no protein. Of several reasons, the first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reject {
+    Total,
     Decoy,
     Contaminant,
     Date,
+    Garbled,
     Ambiguous,
     Unknown,
     Blank,
@@ -14,9 +16,11 @@ pub enum Reject {
 impl Reject {
     pub fn reason(self) -> &'static str {
         match self {
+            Self::Total => "row of totals",
             Self::Decoy => "decoy",
             Self::Contaminant => "contaminant",
             Self::Date => "name turned into a date by a spreadsheet",
+            Self::Garbled => "name with a line break, or with thousands separators",
             Self::Ambiguous => "name shared by several genes",
             Self::Unknown => "name not in the identifier map",
             Self::Blank => "no name",
@@ -70,6 +74,12 @@ pub fn members(cell: &str) -> Result<Vec<&str>, Reject> {
     if is_date(cell) {
         return Err(Reject::Date);
     }
+    if is_total(cell) {
+        return Err(Reject::Total);
+    }
+    if is_grouped_number(cell) {
+        return Err(Reject::Garbled);
+    }
     let (mut members, mut dated) = (Vec::new(), false);
     for part in split(cell) {
         let part = part.trim().trim_start_matches(['\'', '>']);
@@ -82,6 +92,8 @@ pub fn members(cell: &str) -> Result<Vec<&str>, Reject> {
             }
         } else if CONTAMINANTS.iter().any(|start| starts(part, start) || starts(name, start)) {
             return Err(Reject::Contaminant);
+        } else if name.contains(char::is_control) {
+            return Err(Reject::Garbled);
         } else if is_date(name) {
             dated = true;
         } else if !BLANKS.iter().any(|blank| name.eq_ignore_ascii_case(blank)) {
@@ -118,6 +130,20 @@ fn bare(name: &str) -> &str {
     let is_float = is_digits(start) && name[start.len()..].trim_end_matches('0') == ".";
     let is_form = is_accession(start) && (is_digits(rest) || rest.contains("PRO_"));
     if is_float || is_form || is_ensembl(start) && is_digits(rest) { start } else { name }
+}
+
+/// Whether a row or a column is named like a spreadsheet's summary.
+pub fn is_total(name: &str) -> bool {
+    let totals = ["total", "totals", "grand total", "totalcount", "sum", "average", "mean"];
+    totals.iter().any(|total| name.trim_end_matches(':').eq_ignore_ascii_case(total))
+}
+
+/// `728,378` is one Entrez identifier that a spreadsheet formatted, or two; as either it may be the wrong gene.
+fn is_grouped_number(cell: &str) -> bool {
+    let mut groups = cell.split([',', '.', ' ', '\u{a0}', '\u{202f}']);
+    let leads =
+        groups.next().is_some_and(|first| first.len() <= 3 && first.len() < cell.len() && is_digits(first));
+    leads && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
 pub fn is_digits(text: &str) -> bool {

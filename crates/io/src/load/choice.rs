@@ -33,11 +33,11 @@ pub fn columns(parties: &[Party]) -> Vec<usize> {
                     })
                     .sum()
             };
-            let named = |position: &usize| party.columns[*position].iter().flatten().count();
-            let best = (0..party.columns.len())
-                .rev()
-                .max_by_key(|position| (shared(position), named(position)))
-                .unwrap_or(0);
+            // Of columns that share as much, the first is taken, unless it has many gaps.
+            let named = |position: usize| party.columns[position].iter().flatten().count();
+            let most = (0..party.columns.len()).map(named).max().unwrap_or(0);
+            let merit = |position: &usize| (shared(position), named(*position) * 10 >= most * 9);
+            let best = (0..party.columns.len()).rev().max_by_key(merit).unwrap_or(0);
             if std::mem::replace(&mut chosen[at], best) != best && round > 0 {
                 names[party.source] = names_of(party.source, Some(&chosen));
             }
@@ -54,6 +54,8 @@ pub struct Support<'a> {
     known: &'a Proteins,
     /// Whether the reference has the name, and the number of files other than lists of baits that do.
     uses: FxHashMap<&'a str, (bool, u32)>,
+    /// For names in columns that were not chosen, the name that their row has.
+    synonyms: FxHashMap<&'a str, &'a str>,
 }
 
 impl<'a> Support<'a> {
@@ -70,11 +72,32 @@ impl<'a> Support<'a> {
                 *files += 1;
             }
         }
-        Self { known, uses }
+        let mut support = Self { known, uses, synonyms: FxHashMap::default() };
+        if parties.iter().any(|party| party.keys.role == Role::Bait) {
+            let rows = parties.iter().zip(chosen).filter(|(party, _)| party.keys.role == Role::Protein);
+            rows.for_each(|(party, &position)| support.learn_synonyms(party, position));
+        }
+        support
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.uses.contains_key(name)
+    /// Baits are mostly labelled by symbol, while their preys may go by accession.
+    fn learn_synonyms(&mut self, party: &Party<'a>, chosen: usize) {
+        for others in
+            party.columns.iter().enumerate().filter_map(|(at, others)| (at != chosen).then_some(others))
+        {
+            for (group, other) in party.columns[chosen].iter().zip(others) {
+                if let (Ok(group), Ok(other)) = (group, other) {
+                    let name = self.best(group);
+                    let rival = self.synonyms.get(other[0]).copied().unwrap_or(name);
+                    self.synonyms.insert(other[0], self.best(&[name.min(rival), name.max(rival)]));
+                }
+            }
+        }
+    }
+
+    /// `name` if a file other than a list of baits has it, or else what such a file calls it.
+    pub fn find(&self, name: &'a str) -> Option<&'a str> {
+        self.uses.contains_key(name).then_some(name).or_else(|| self.synonyms.get(name).copied())
     }
 
     /// The member that the reference has, else the most widely used, else the first.

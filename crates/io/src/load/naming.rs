@@ -144,7 +144,7 @@ impl<'a> Party<'a> {
                 Ok(one) => {
                     names[key as usize] = Some(one.protein);
                     strays.extend(
-                        matches!(namer, Namer::Overlap(support) if !support.has(one.protein))
+                        matches!(namer, Namer::Overlap(support) if support.find(one.protein).is_none())
                             .then_some(shown),
                     );
                     found.push(one);
@@ -247,9 +247,13 @@ impl<'a> Namer<'a> {
             }
             Self::Overlap(support) => {
                 let best = support.best(group);
-                let part =
-                    if support.has(best) { None } else { parts().into_iter().find(|part| support.has(part)) };
-                Ok(found((part.unwrap_or(best), Standing::Symbol), best, part.is_some()))
+                let known = if role == Role::Bait {
+                    support.find(best).or_else(|| parts().into_iter().find_map(|part| support.find(part)))
+                } else {
+                    None
+                };
+                let protein = known.unwrap_or(best);
+                Ok(found((protein, Standing::Symbol), best, protein != best))
             }
         }
     }

@@ -17,7 +17,7 @@ use super::profiles::are_counts;
 use super::report_on;
 use crate::sources::{ApmsSource, Column};
 use crate::table::{Row, Table};
-use crate::{Result, SourceReport};
+use crate::{Result, SourceReport, limits};
 
 pub struct RawScreen {
     pub baits: Keys,
@@ -44,9 +44,7 @@ pub struct RawObservation {
 
 /// Reads one table. `bait_files` are SAINT's lists of which runs are controls.
 pub fn read(path: &Path, source: &ApmsSource, bait_files: &[PathBuf]) -> Result<RawScreen> {
-    let mut table = Table::open_sheet(path, source.sheet.as_deref())?;
-    table.split_at_spaces_if_mixed();
-    table.skip_titles();
+    let mut table = super::open_pairs(path, source.sheet.as_deref())?;
     let is_named = [&source.bait, &source.prey].iter().any(|set| matches!(set, Some(Column::Name(_))));
     if source.header.unwrap_or_else(|| is_named || table.width() > 4 || starts_with_pair_header(&table)) {
         table.read_header()?;
@@ -135,6 +133,12 @@ fn read_amounts(row: Row, column: Option<usize>, amounts: &mut Vec<f32>) -> Resu
                 let amount =
                     row.parse(text.trim()).ok_or_else(|| row.cell_error(column, "expected numbers"))?;
                 amounts.push(amount as f32);
+                if amounts.len() > limits::STACKED {
+                    return Err(row.cell_error(
+                        column,
+                        format!("more than the limit of {} replicates", limits::STACKED),
+                    ));
+                }
             }
         }
         Some(column) => amounts.push(row.number(column)? as f32),

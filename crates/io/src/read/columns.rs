@@ -56,7 +56,21 @@ pub fn names_proteins(header: &str) -> bool {
     let has = |words: &[&str]| words.iter().any(|word| key.contains(word));
     NAME_HEADERS.contains(&&*key)
         || has(&["entrez", "ensembl", "uniprot", "symbol", "genename"])
-            && !has(&["syn", "alias", "prev", "descr"])
+            && !has(&["syn", "alias", "prev", "descr", "date"])
+}
+
+/// The number of rows above a header that is known by its words: export details, or names of groups of columns.
+pub fn rows_above_header(table: &Table) -> usize {
+    let rows: Vec<Row> = table.preview().take(12).collect();
+    let is_header = |row: &Row| {
+        let texts: Vec<String> = row.texts().take(100).map(str::to_owned).collect();
+        texts.iter().any(|text| (4..30).contains(&text.len()) && names_proteins(text))
+            || sides(&texts).is_some()
+    };
+    let Some(at) = rows.iter().position(is_header) else { return 0 };
+    let is_data = |row: &Row| row.len() >= rows[at].len() && row.try_number(row.len() - 1).is_some();
+    let heads_data = rows.get(at + 1).is_some_and(|next| !is_header(next) && next.len() <= rows[at].len());
+    if heads_data && !rows[..at].iter().any(is_data) { at } else { 0 }
 }
 
 /// The columns that are not empty in the header and the first rows.
@@ -85,6 +99,13 @@ pub fn is_numeric_but_for(table: &Table, column: usize, missing: &[String]) -> b
 
 pub fn has_numbers(table: &Table, column: usize) -> bool {
     is_numeric(table, column) && table.preview().any(|row| !row.try_number(column).is_some_and(f64::is_nan))
+}
+
+/// Whether a column is mostly zeros, gaps and fractions, which no identifiers are.
+pub fn is_measured(table: &Table, column: usize) -> bool {
+    let values =
+        table.preview().filter(|row| row.try_number(column).is_some_and(|n| n == 0.0 || n.fract() != 0.0));
+    values.count() * 2 > table.preview().len() && has_numbers(table, column)
 }
 
 /// The commonest kind of identifier in the first rows of a column.
@@ -118,7 +139,9 @@ pub fn name_columns(table: &Table, taken: &[usize]) -> Vec<usize> {
         filled_columns(table).into_iter().filter(|column| !taken.contains(column)).collect();
     let is_named = |&column: &usize| table.header().get(column).is_some_and(|name| names_proteins(name));
     let mut columns: Vec<usize> = free.iter().copied().filter(is_named).collect();
-    let first_text = free.iter().take(3).copied().find(|&column| !is_numeric(table, column));
+    // Names stand at the left, unless that column holds measurements.
+    let reach = if free.first().is_some_and(|&column| is_measured(table, column)) { free.len() } else { 3 };
+    let first_text = free.iter().take(reach).copied().find(|&column| !is_numeric(table, column));
     let is_accession =
         |&column: &usize| matches!(kind_of(table, column), Some(Kind::UniProt | Kind::Ensembl));
     let is_unlabelled = |&column: &usize| table.header().get(column).is_none_or(String::is_empty);

@@ -43,9 +43,7 @@ pub fn guess(path: &Path) -> Result<FileKind> {
     if is_list_of_complexes(path)? || is_named_gmt(path) {
         return Ok(FileKind::Reference);
     }
-    let mut table = Table::open(path)?;
-    table.split_at_spaces_if_mixed();
-    table.skip_titles();
+    let mut table = super::open_pairs(path, None)?;
     if saint::bait_columns(&table).is_some() || saint::is_prey_file(&table) {
         return Ok(FileKind::Apms);
     }

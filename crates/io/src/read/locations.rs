@@ -26,7 +26,7 @@ pub fn names_locations(header: &str) -> bool {
 
 /// Whether a file holds profiles over fractions, and not annotations.
 pub fn holds_profiles(path: &Path, source: &LocationSource) -> Result<bool> {
-    let mut table = Table::open_sheet(path, source.sheet.as_deref())?;
+    let mut table = super::open(path, source.sheet.as_deref())?;
     table.read_header()?;
     let filled = filled_columns(&table);
     let numeric = filled.iter().filter(|&&column| has_numbers(&table, column)).count();
@@ -37,8 +37,7 @@ pub fn holds_profiles(path: &Path, source: &LocationSource) -> Result<bool> {
 }
 
 pub fn read(path: &Path, source: &LocationSource) -> Result<RawLocations> {
-    let mut table = Table::open_sheet(path, source.sheet.as_deref())?;
-    table.skip_titles();
+    let mut table = super::open(path, source.sheet.as_deref())?;
     let is_named = [&source.id, &source.location].iter().any(|set| matches!(set, Some(Column::Name(_))));
     let is_header =
         |text: &str| names_proteins(text) || names_locations(text) && !text.contains(UNIPROT_MARK);
@@ -103,7 +102,10 @@ fn place_columns(table: &Table, source: &LocationSource) -> Result<(&'static str
 fn compartments(cell: &str) -> Vec<String> {
     let text = if cell.contains(UNIPROT_MARK) { uniprot_places(cell) } else { cell.to_owned() };
     let places = text.split([';', ',', '|']).map(str::trim).filter(|place| !is_missing(place));
-    places.map(str::to_lowercase).filter(|place| place != "unknown").collect()
+    places
+        .map(|place| place.to_lowercase().replace(char::is_whitespace, " "))
+        .filter(|place| place != "unknown")
+        .collect()
 }
 
 /// Cuts UniProt's comments down to their places, each level of `Nucleus, nucleolus` being one.

@@ -31,7 +31,7 @@ pub struct EdgeList {
     /// Two positions in `names`, and a finite score. It is 1 if the file has no scores.
     pub edges: Vec<(u32, u32, f64)>,
     pub weighted: bool,
-    /// Rows left out because their score is missing or infinite.
+    /// Rows left out because a name is missing, or the score is missing or infinite.
     pub unscored: u64,
 }
 
@@ -67,9 +67,7 @@ impl From<RawPairs> for EdgeList {
 }
 
 pub(crate) fn read(path: &Path, source: &PairSource, value: Value) -> Result<RawPairs> {
-    let mut table = Table::open_sheet(path, source.sheet.as_deref())?;
-    table.split_at_spaces_if_mixed();
-    table.skip_titles();
+    let mut table = super::open_pairs(path, source.sheet.as_deref())?;
     let is_named =
         [&source.a, &source.b, &source.score].iter().any(|set| matches!(set, Some(Column::Name(_))));
     if source.header.unwrap_or_else(|| is_named || starts_with_pair_header(&table)) {
@@ -86,6 +84,11 @@ pub(crate) fn read(path: &Path, source: &PairSource, value: Value) -> Result<Raw
         report.rows += 1;
         let names = [row.text(a), row.text(b)];
         if let Some(side) = names.iter().position(|name| name.is_empty()) {
+            // A lone cell points to the wrong separator; a gap in a full row is a protein without a name.
+            if value != Value::None && row.texts().filter(|text| !text.is_empty()).count() > 1 {
+                report.drop("no name", 1, names[1 - side]);
+                continue;
+            }
             let error = row.cell_error([a, b][side], "expected a protein's name");
             return Err(error.fix("Each row needs two names, separated like those of the other rows"));
         }

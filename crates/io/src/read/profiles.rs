@@ -50,8 +50,7 @@ pub struct RawExperiment {
 }
 
 pub fn read(path: &Path, source: &ProfileSource, kind: SourceKind) -> Result<RawProfiles> {
-    let mut table = Table::open_sheet(path, source.sheet.as_deref())?;
-    table.skip_titles();
+    let mut table = super::open(path, source.sheet.as_deref())?;
     if !wide::lacks_header(&table) {
         table.read_header()?;
     }

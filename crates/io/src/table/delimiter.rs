@@ -1,7 +1,5 @@
 //! Tells which character separates the cells of a table.
 
-use rustc_hash::FxHashMap;
-
 use super::Decimal;
 
 const ROWS: usize = 200;
@@ -25,32 +23,37 @@ pub fn guess(sample: &[u8]) -> u8 {
     fits.into_iter().max_by_key(|&(fit, _)| fit).map_or(b'\t', |(_, delimiter)| delimiter)
 }
 
-/// Whether most rows are split, and nearly all of those alike; the number of rows whose last cell holds no
-/// other separator; and the number of rows of the commonest width.
+/// Whether most rows are split, and nearly all of those alike; the number of rows of the commonest width;
+/// and the number of rows whose last cell holds no other separator.
 fn fit(sample: &[u8], delimiter: u8) -> (usize, usize, usize) {
-    let mut widths = FxHashMap::<usize, (usize, usize)>::default();
-    let mut rows = 0_usize;
+    let is_clean = |cell: &str| match delimiter {
+        b' ' | b';' => !cell.contains([',', ';']) || Decimal::Comma.parse(cell).is_some(),
+        _ => !cell.contains(';'),
+    };
+    let (mut rows, mut widths, mut clean) = (0, Vec::new(), 0);
     for record in parser(delimiter).from_reader(sample).records().map_while(Result::ok).take(ROWS) {
-        let cells = || record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty());
-        if record.as_slice().trim().is_empty() || record.as_slice().starts_with('#') && rows == 0 {
+        let text = record.as_slice().trim();
+        if text.is_empty() || text.starts_with('#') && rows == 0 {
             continue;
         }
         rows += 1;
-        let is_clean = |cell: &str| match delimiter {
-            b' ' | b';' => !cell.contains([',', ';']) || Decimal::Comma.parse(cell).is_some(),
-            _ => !cell.contains(';'),
-        };
-        let (count, clean) = widths.entry(cells().count()).or_default();
-        *count += 1;
-        *clean += usize::from(cells().last().is_some_and(is_clean));
+        let cells: Vec<&str> = record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty()).collect();
+        if let [_, .., last] = cells[..] {
+            widths.push(cells.len());
+            clean += usize::from(is_clean(last));
+        }
     }
-    widths.retain(|&width, _| width > 1);
-    let split: usize = widths.values().map(|(count, _)| count).sum();
-    let clean = widths.values().map(|(_, clean)| clean).sum();
-    let regular = widths.values().map(|&(count, _)| count).max().unwrap_or(0);
-    if split == 0 || split * 2 < rows {
-        (0, 0, 0)
-    } else {
-        (1 + usize::from(regular * 5 >= split * 4), clean, regular)
+    // A header may be a cell short, or end in a separator.
+    if let [header, next, ..] = &mut widths[..]
+        && header.abs_diff(*next) == 1
+    {
+        *header = *next;
+    }
+    widths.sort_unstable();
+    match widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max() {
+        Some(regular) if widths.len() * 2 >= rows => {
+            (1 + usize::from(regular * 5 >= widths.len() * 4), regular, clean)
+        }
+        _ => (0, 0, 0),
     }
 }

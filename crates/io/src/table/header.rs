@@ -35,7 +35,12 @@ impl Table {
             short || prose || note
         };
         let titles = (0..self.ahead.len()).find(|&at| !is_title(at)).unwrap_or(0);
-        self.ahead.drain(..titles);
+        self.skip(titles);
+    }
+
+    /// Drops the first `rows` rows of the preview.
+    pub fn skip(&mut self, rows: usize) {
+        self.ahead.drain(..rows.min(self.ahead.len()));
     }
 
     /// Takes the first row below any titles as the header.

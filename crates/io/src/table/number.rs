@@ -7,6 +7,8 @@ pub enum Decimal {
     Comma,
     /// No cell tells, so `1,234` cannot be read.
     Unknown,
+    /// No cell tells, and semicolons go with decimal commas, so `1.234` cannot be read either.
+    Doubtful,
 }
 
 const MISSING: [&str; 23] = [
@@ -31,6 +33,7 @@ impl Decimal {
             1.. => Self::Point,
             ..0 => Self::Comma,
             0 if delimiter == b',' => Self::Point,
+            0 if delimiter == b';' => Self::Doubtful,
             0 => Self::Unknown,
         }
     }
@@ -40,7 +43,7 @@ impl Decimal {
         if text == "0" {
             return Some(0.0);
         }
-        if self != Self::Comma
+        if matches!(self, Self::Point | Self::Unknown)
             && let Ok(number) = fast_float2::parse(text)
         {
             return Some(number);
@@ -49,7 +52,7 @@ impl Decimal {
             return Some(f64::NAN);
         }
         match (self, localised(text, '.', ','), localised(text, ',', '.')) {
-            (Self::Unknown, Some(a), Some(b)) if a != b => None,
+            (Self::Unknown | Self::Doubtful, Some(a), Some(b)) if a != b && !a.is_nan() => None,
             (Self::Comma, point, comma) => comma.or(point),
             (_, point, comma) => point.or(comma),
         }
@@ -60,6 +63,8 @@ impl Decimal {
 fn localised(text: &str, decimal: char, thousands: char) -> Option<f64> {
     let (text, scale) = text.strip_suffix('%').map_or((text, 1.0), |rest| (rest.trim_end(), 100.0));
     let (text, sign) = text.strip_prefix(['-', '−']).map_or((text, 1.0), |rest| (rest, -1.0));
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| sign > 0.0);
+    let (text, sign) = bracketed.map_or((text, sign), |inner| (inner, -1.0));
     let (whole, fraction) = text.split_once(decimal).map_or((text, None), |(a, b)| (a, Some(b)));
     let mut groups = whole.split([thousands, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
     let mut plain = groups.next()?.to_owned();

@@ -6,7 +6,7 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::delimiter;
-use crate::text::{BUFFER, Text, check_start};
+use crate::text::{BUFFER, FENCE, Text, check_start};
 use crate::{Error, Result, limits};
 
 const SAMPLE_BYTES: u64 = 1 << 16;
@@ -112,7 +112,7 @@ impl Records {
                 record.cells =
                     record.cells.iter().flat_map(|c| c.split('\t')).filter(|c| !c.is_empty()).collect();
             }
-            if record.texts().any(|text| !text.is_empty()) {
+            if record.texts().any(|text| !text.is_empty()) && !record.text(0).starts_with(FENCE) {
                 return Ok(true);
             }
         }

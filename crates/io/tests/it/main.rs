@@ -1,4 +1,5 @@
 //! Integration tests, a module for each topic.
 
 mod folder;
+mod reading;
 mod validation;

@@ -2,6 +2,9 @@
 
 mod cluster;
 mod evaluate;
+mod fetch;
+mod input_limits;
+mod inputs;
 mod output;
 mod scratch;
 mod validate;

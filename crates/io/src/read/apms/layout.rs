@@ -2,7 +2,7 @@
 
 use plexmap_core::evidence::Quantity;
 
-use crate::read::columns::{filled_columns, has_numbers, is_numeric, rank_names, sides};
+use crate::read::columns::{filled_columns, has_numbers, is_measured, is_numeric, rank_names, sides};
 use crate::sources::{ApmsSource, Column};
 use crate::table::{Table, key, words};
 use crate::{Result, SourceReport};
@@ -92,7 +92,7 @@ impl Layout {
         let mut layout = Self::bare("list of baits and preys");
         if table.header().is_empty() && bait.is_none() && prey.is_none() {
             layout = Self::by_position(table)?;
-        } else if let Some([baits, preys]) = sides(table.header()).or_else(|| first_two(table)) {
+        } else if let Some([baits, preys]) = named_sides(table).or_else(|| first_two(table)) {
             (layout.baits, layout.preys) = (rank_names(table, baits), rank_names(table, preys));
         } else if bait.is_none() && prey.is_none() {
             return Ok(None);
@@ -191,6 +191,7 @@ impl Layout {
         let is_score = |&column: &usize| {
             let name = &header[column];
             let is_named = SCORE_PARTS.iter().any(|part| key(name).contains(part))
+                || SCORE_WORDS.contains(&&*key(name))
                 || words(name).iter().any(|word| SCORE_WORDS.contains(&word.as_str()))
                     && !key(name).contains("mol");
             is_named && has_numbers(table, column)
@@ -215,4 +216,12 @@ fn first_two(table: &Table) -> Option<[Vec<usize>; 2]> {
     let filled = filled_columns(table);
     let are_names = filled.len() == 2 || filled.len() == 3 && !is_numeric(table, filled[1]);
     are_names.then(|| [vec![filled[0]], vec![filled[1]]])
+}
+
+/// The columns that the header calls baits and preys. In a matrix, genes such as `ID1` and `ID2` only look so.
+fn named_sides(table: &Table) -> Option<[Vec<usize>; 2]> {
+    let is_wide = table.header().len() > 100;
+    let holds_names = |&column: &usize| !(is_measured(table, column) || is_wide && is_numeric(table, column));
+    let sides = sides(table.header())?.map(|side| side.into_iter().filter(holds_names).collect::<Vec<_>>());
+    sides.iter().all(|side| !side.is_empty()).then_some(sides)
 }

@@ -16,10 +16,13 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
     if filled.iter().filter(|&&column| has_numbers(&table, column)).count() < 2 {
         return Err(table.lacks("pair of bait and prey columns; name them with `bait` and `prey`"));
     }
-    let (path, corner) =
-        (table.path().to_owned(), table.header().get(filled[0]).map_or(String::new(), |name| key(name)));
-    let id =
-        ["bait", "prey"].iter().any(|word| corner.contains(word)).then(|| Column::Position(filled[0] + 1));
+    let heads = |column: usize| table.header().get(column).map_or(String::new(), |name| key(name));
+    let named = filled.iter().copied().find(|&column| {
+        ["bait", "prey"].iter().any(|word| heads(column).starts_with(word))
+            && (column == filled[0] || !has_numbers(&table, column))
+    });
+    let (path, corner) = (table.path().to_owned(), heads(named.unwrap_or(filled[0])));
+    let id = named.map(|column| Column::Position(column + 1));
     let as_profiles = ProfileSource {
         id,
         quantity: source.quantity.clone(),

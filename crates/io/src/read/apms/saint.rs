@@ -37,8 +37,7 @@ pub fn is_prey_file(table: &Table) -> bool {
 pub fn sort_files(files: Vec<PathBuf>, sheet: Option<&str>) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let (mut tables, mut baits) = (Vec::new(), Vec::new());
     for file in files {
-        let mut table = Table::open_sheet(&file, sheet)?;
-        table.skip_titles();
+        let table = crate::read::open(&file, sheet)?;
         if bait_columns(&table).is_some() {
             baits.push(file);
         } else if !is_prey_file(&table) {

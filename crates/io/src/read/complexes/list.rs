@@ -6,20 +6,21 @@ use super::RawComplexes;
 use crate::read::columns::names_proteins;
 use crate::read::keys::{Keys, Role};
 use crate::table::{is_missing, key};
-use crate::text::Lines;
+use crate::text::{FENCE, Lines};
 use crate::{Error, Result, SourceReport, limits};
 
 /// The names on a line. Between tabs, a semicolon joins a protein group; elsewhere it separates names.
 pub fn split_names(line: &str) -> impl Iterator<Item = &str> {
     let line = line.trim_start_matches('\u{feff}').trim();
-    let line = if line.starts_with('#') || line.starts_with("sep=") { "" } else { line };
+    let line = if ["#", "sep=", FENCE].iter().any(|start| line.starts_with(start)) { "" } else { line };
     let grouped = line.contains('\t');
     let names = line.split(move |c: char| c.is_whitespace() || c == ',' || c == '"' || c == ';' && !grouped);
     names.filter(|name| !name.is_empty())
 }
 
 pub fn read(path: &Path) -> Result<RawComplexes> {
-    let is_gmt = is_named_gmt(path) || has_descriptions(path)?;
+    let lead = lead(path)?;
+    let is_gmt = lead == Lead::NameAndDescription;
     let mut keys = Keys::new(Role::Member, vec!["members".into()]);
     let mut complexes = Vec::new();
     let mut lines = Lines::open(path)?;
@@ -27,12 +28,9 @@ pub fn read(path: &Path) -> Result<RawComplexes> {
         let (name, members) = match line.splitn(3, '\t').collect::<Vec<_>>()[..] {
             [name, _, members] if is_gmt && !name.starts_with('#') => (Some(name), members),
             _ if is_gmt => continue,
+            [name, members] if lead == Lead::Name && !name.starts_with('#') => (Some(name), members),
             // A first cell of several words beside single names is the complex's name.
-            [name, first, _]
-                if name.trim().contains(' ') && name.contains(char::is_lowercase) && !first.contains(' ') =>
-            {
-                (Some(name), &line[name.len()..])
-            }
+            [name, first, _] if is_prose(name) && !first.contains(' ') => (Some(name), &line[name.len()..]),
             _ => (None, line),
         };
         let names: Vec<&str> = split_names(members).collect();
@@ -70,21 +68,37 @@ pub fn is_named_gmt(path: &Path) -> bool {
         .any(|end| end == "gmt")
 }
 
-/// Whether the second column holds descriptions: links, prose, blanks or one repeated word.
-fn has_descriptions(path: &Path) -> Result<bool> {
-    let (mut lines, mut seconds) = (Lines::open(path)?, Vec::new());
-    while let Some((_, line)) = lines.next_line()?
-        && seconds.len() < 100
-    {
-        match line.trim().splitn(3, '\t').collect::<Vec<_>>()[..] {
-            [first, ..] if first.is_empty() || first.starts_with('#') => {}
-            [_, second, _] => seconds.push(second.to_owned()),
-            _ => return Ok(false),
+/// What stands before the members on each line.
+#[derive(Clone, Copy, PartialEq)]
+enum Lead {
+    Nothing,
+    /// A name and a tab; the members are then one cell.
+    Name,
+    /// GMT's name and description.
+    NameAndDescription,
+}
+
+fn lead(path: &Path) -> Result<Lead> {
+    let (mut lines, mut seconds, mut widths) = (Lines::open(path)?, Vec::new(), Vec::new());
+    while let Some((..100, line)) = lines.next_line()? {
+        let cells: Vec<&str> = line.trim().splitn(3, '\t').collect();
+        if split_names(line).next().is_some() {
+            widths.push(cells.len());
+            seconds.extend(cells.get(1).map(|&cell| cell.to_owned()));
         }
     }
-    let describes = |text: &String| {
-        is_missing(text) || text.contains("://") || text.contains(' ') && text.contains(char::is_lowercase)
-    };
+    let most = |is: fn(&str) -> bool| seconds.iter().filter(|text| is(text)).count() * 2 > seconds.len();
+    let describes = |text: &str| is_missing(text) || text.contains("://") || is_prose(text);
     let is_repeated = seconds.len() > 9 && seconds.iter().all(|text| *text == seconds[0]);
-    Ok(is_repeated || seconds.iter().filter(|text| describes(text)).count() * 2 > seconds.len())
+    Ok(if is_named_gmt(path) || widths.iter().all(|&width| width == 3) && (is_repeated || most(describes)) {
+        Lead::NameAndDescription
+    } else if widths.iter().all(|&width| width == 2) && most(|text| split_names(text).count() > 1) {
+        Lead::Name
+    } else {
+        Lead::Nothing
+    })
+}
+
+fn is_prose(text: &str) -> bool {
+    text.trim().contains(' ') && text.contains(char::is_lowercase)
 }

@@ -146,9 +146,11 @@ fn split_members(cell: &str) -> Vec<String> {
         match c {
             '(' | '[' => depth += 1,
             ')' | ']' => depth = depth.saturating_sub(1),
-            ';' | ',' | ' ' | '\n' | '|' if (depth == 0 || at == cell.len()) && (c != '|' || has_bars) => {
+            ';' | ',' | ' ' | '\u{a0}' | '\n' | '|'
+                if (depth == 0 || at == cell.len()) && (c != '|' || has_bars) =>
+            {
                 members.push(&cell[start..at]);
-                start = at + 1;
+                start = at + c.len_utf8();
             }
             _ => {}
         }

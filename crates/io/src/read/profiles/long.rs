@@ -54,7 +54,7 @@ const QUANTITIES: [&str; 18] = [
 
 /// The columns of sample names and of values.
 fn columns(table: &Table) -> Option<(usize, usize)> {
-    let sample = table.column(&SAMPLES)?;
+    let sample = table.column(&SAMPLES).filter(|_| table.header().len() > 2)?;
     let stacks = stack_columns(table);
     let is_free = |&column: &usize| {
         column != sample
@@ -92,7 +92,7 @@ pub fn read(table: &mut Table, source: &ProfileSource, values: &mut Values) -> R
     let mut samples = Keys::of_columns(Role::Protein, table, sample_columns);
     let mut stacked = BTreeMap::<String, Vec<(Key, Key, f32)>>::new();
     while let Some(row) = table.next_row()? {
-        if let Some(reason) = flags.reason(row) {
+        if let Some(reason) = flags.reason(row).or(row.text(sample).is_empty().then_some("no sample")) {
             report.rows += 1;
             report.drop(reason, 1, names.first().map_or("", |&column| row.text(column)));
             continue;

@@ -15,7 +15,6 @@ use crate::{Result, SourceKind};
 
 const SAMPLE_HEADERS: [&str; 8] =
     ["sample", "samples", "sampleid", "samplename", "fraction", "fractions", "tissue", "cellline"];
-const SUMMARY_ROWS: [&str; 6] = ["total", "totals", "grandtotal", "sum", "average", "totalcount"];
 
 /// Whether the first row is a name and its values. Fraction numbers rise, or stand beside a known header.
 pub fn lacks_header(table: &Table) -> bool {
@@ -41,10 +40,7 @@ pub fn looks_transposed(table: &Table) -> bool {
     let (header, Some(&first)) = (table.header(), filled_columns(table).first()) else { return false };
     let is_accession = |kind| matches!(kind, Some(Kind::UniProt | Kind::Ensembl));
     if header.len() <= first
-        || header
-            .iter()
-            .take(3)
-            .any(|name| names_proteins(name) && key(name).len() > 3 && key(name) != "name")
+        || header.iter().any(|name| names_proteins(name) && key(name).len() > 3 && key(name) != "name")
         || is_accession(kind_of(table, first))
     {
         return false;
@@ -102,11 +98,6 @@ pub fn read(
 }
 
 fn unusable(row: Row, names: &[usize], profile: &[f32]) -> Option<&'static str> {
-    let is_summary =
-        |&column: &usize| row.text(column).len() < 16 && SUMMARY_ROWS.contains(&&*key(row.text(column)));
-    if names.iter().any(is_summary) {
-        return Some("row of totals");
-    }
     // Decoys seldom have values, but are better reported as what they are.
     let mut rejects = names.iter().filter_map(|&column| name::members(row.text(column)).err());
     lacks_signal(profile)
@@ -129,7 +120,7 @@ pub fn read_transposed(
     let is_protein = |&column: &usize| {
         column != label
             && !stacks.contains(&column)
-            && header.get(column).is_some_and(|name| !SUMMARY_ROWS.contains(&&*key(name)))
+            && header.get(column).is_some_and(|name| !name::is_total(name))
             && is_numeric_but_for(table, column, &values.missing_words)
     };
     let proteins: Vec<usize> = filled.into_iter().filter(is_protein).collect();
@@ -142,8 +133,9 @@ pub fn read_transposed(
     };
     let mut stacked = BTreeMap::<String, Vec<(String, Vec<f32>)>>::new();
     while let Some(row) = table.next_row()? {
-        let is_summary = SUMMARY_ROWS.contains(&&*key(row.text(label)));
-        if !is_summary && wanted.as_ref().is_none_or(|pattern| pattern.matches(row.text(label))) {
+        if !name::is_total(row.text(label))
+            && wanted.as_ref().is_none_or(|pattern| pattern.matches(row.text(label)))
+        {
             values.hold(proteins.len(), row.path())?;
             let sample = proteins.iter().map(|&column| values.get(row, column)).collect::<Result<_>>()?;
             stacked.entry(stack_label(row, &stacks)).or_default().push((row.text(label).to_owned(), sample));

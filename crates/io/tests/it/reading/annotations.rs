@@ -1,0 +1,36 @@
+//! Locations and ready-made pair scores.
+
+use super::*;
+
+#[test]
+fn each_layout_of_locations_gives_the_same_sets() {
+    for text in [
+        "AAA\tNucleus\nAAA\tcytosol\nBBB\tNucleus\n",
+        "gene,compartment\nAAA,Nucleus;Cytosol\nBBB,nucleus\nCCC,\n",
+        "Gene\tGene name\tReliability\tEnhanced\tSupported\tApproved\tUncertain\nENSG00000000001\tAAA\tEnhanced\tNucleus\t\tCytosol\tVesicles\n\
+         ENSG00000000002\tBBB\tApproved\t\t\tNucleus\t\nENSG00000000003\tCCC\tUncertain\t\t\t\tNucleus\n",
+        "Gene\tReliability\tMain location\tAdditional location\nAAA\tApproved\tNucleus\tCytosol\nBBB\tApproved\tNucleus\t\nCCC\tUncertain\tNucleus\t\n",
+        "Entry\tGene Names\tSubcellular location [CC]\nP11111\tAAA A1\tSUBCELLULAR LOCATION: [Isoform 2]: Nucleus {ECO:1|PubMed:1, ECO:2}; \
+         Peripheral protein. Note=Not in Golgi. Nor lysosome.; SUBCELLULAR LOCATION: Isoform 3: Cytosol.\nQ99999\tBBB B1\tSUBCELLULAR LOCATION: Nucleus.\n",
+    ] {
+        let loaded = Inputs::of("location", text).with("identifiers", HGNC).load();
+        let locations = &loaded.evidence.locations[0];
+        assert_eq!(locations.compartments, ["cytosol", "nucleus"], "{text}");
+        assert_eq!(locations.sets, [(0, vec![0, 1]), (1, vec![1])], "{text}");
+    }
+}
+
+#[test]
+fn a_table_of_numbers_is_a_location_profile() {
+    let loaded = Inputs::of("location", "gene\tlight\tmiddle\theavy\nA\t0.1\t0.2\t0.7\n").load();
+    assert_eq!(rows(&loaded, &loaded.evidence.location_profiles[0].experiments[0]), ["A 0.1 0.2 0.7"]);
+}
+
+#[test]
+fn a_repeated_pair_keeps_its_highest_score() {
+    let loaded =
+        Inputs::of("pairs", "Gene1\tGene2\tScore\nB\tA\t0.5\nA\tB\t0.75\nA\tA\t1\nA\tC\tInf\nA\t\t1\n")
+            .load();
+    assert_eq!(loaded.evidence.pairs[0].edges, [plexmap_core::protein::Edge::new(0, 1, 0.75)]);
+    assert_eq!((loaded.reports[0].merged, dropped(&loaded.reports[0], "")), (1, 3));
+}
