@@ -1,0 +1,1 @@
+"""Programs that run the peers. Each prints one JSON object."""

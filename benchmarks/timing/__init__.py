@@ -1,0 +1,1 @@
+"""Times plexmap against its peers, and its commands on large inputs."""
