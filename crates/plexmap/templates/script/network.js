@@ -59,6 +59,8 @@ export function network(members, pairs, added, chosen, choose) {
   const place = (protein, beyond = 0) => polar(angles.get(protein) ?? 0, radius + beyond);
 
   const [lines, scores] = [svg("g"), svg("g", { "font-size": 12, "text-anchor": "middle" })];
+  /** @type {number[][]} */
+  const taken = [];
   const shown = pairs.filter(
     ({ a, b, s }) => s !== undefined && (chosen === undefined || a === chosen || b === chosen),
   );
@@ -72,9 +74,16 @@ export function network(members, pairs, added, chosen, choose) {
     const title = svg("title", {}, `${data.proteins[a]} – ${data.proteins[b]}: ${decimal(s)}`);
     lines.append(svg("line", { x1, y1, x2, y2, ...stroke }, title));
     if (count <= SCORES_WRITTEN || (chosen !== undefined && !radial)) {
-      // Diagonals cross at their middles, so their scores are written off centre.
-      const along = chosen === undefined ? (count > 3 ? 0.4 : 0.5) : a === chosen ? 0.7 : 0.3;
-      const [x, y] = [x1 + along * (x2 - x1), y1 + along * (y2 - y1)];
+      // A score goes to the middle of its line, or else to the nearest free place along it.
+      const places = [0.5, 0.38, 0.62, 0.27, 0.73].map((along) => [
+        x1 + along * (x2 - x1),
+        y1 + along * (y2 - y1),
+      ]);
+      const free = places.find(([x, y]) =>
+        taken.every(([u, v]) => Math.abs(x - u) > 31 || Math.abs(y - v) > 17),
+      );
+      const [x, y] = free ?? places[0];
+      taken.push([x, y]);
       scores.append(svg("rect", { x: x - 15, y: y - 8, width: 30, height: 16, rx: 4, fill: "#fff" }));
       scores.append(svg("text", { x, y: y + 4 }, decimal(s)));
     }
