@@ -57,18 +57,22 @@ pub fn guess(path: &Path) -> Result<FileKind> {
     by_header(&table).map_or_else(|| of_profiles(path), Ok)
 }
 
-/// Lines of several lengths, with no header and no measurements.
+/// Lines of several lengths, with no header and next to no measurements.
 fn is_list_of_complexes(path: &Path) -> Result<bool> {
     let is_value =
         |text: &str| text.parse::<f64>().is_ok_and(|number| number == 0.0 || number.fract() != 0.0);
     let (mut lines, mut lengths) = (Lines::open(path)?, FxHashSet::default());
+    let (mut names, mut values) = (0, 0);
     while let Some((number @ ..200, line)) = lines.next_line()? {
-        if split_names(line).any(|name| is_value(name) || number == 1 && names_proteins(name)) {
+        if number == 1 && split_names(line).any(names_proteins) {
             return Ok(false);
         }
-        lengths.insert(split_names(line).count());
+        let length = split_names(line).count();
+        lengths.insert(length);
+        names += length;
+        values += split_names(line).filter(|name| is_value(name)).count();
     }
-    Ok(lengths.len() > 3)
+    Ok(lengths.len() > 3 && values * 50 < names)
 }
 
 fn by_header(table: &Table) -> Option<FileKind> {
