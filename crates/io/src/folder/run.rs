@@ -105,7 +105,7 @@ impl RunFolder {
     pub fn write(&self, name: &str, fill: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<()> {
         self.check_ours(name)?;
         replace(&self.earlier.layout.staging.join(name), fill)
-            .map_err(|cause| Error::new(&self.earlier.path(name), cause))?;
+            .map_err(|cause| Error::new(self.earlier.path(name), cause))?;
         self.next().outputs.insert(name.into());
         Ok(())
     }
