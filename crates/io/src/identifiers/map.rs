@@ -1,6 +1,5 @@
 //! Reads the HGNC table, UniProt exports and two-column maps.
 
-use std::cmp::Reverse;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -9,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::name::{self, Kind};
 use super::{Entry, Identifiers, Standing, caseless};
 use crate::read::columns::{filled_columns, kind_of, names_proteins};
+use crate::read::profiles::natural;
 use crate::table::{Row, Table};
 use crate::{Result, limits};
 
@@ -71,7 +71,7 @@ pub fn read(path: &Path) -> Result<Identifiers> {
     if symbols.is_empty() {
         return Err(table.error("the identifier map names no protein"));
     }
-    // HGNC gives one accession to all the genes of an identical protein.
+    // HGNC gives one accession to all the genes of an identical protein; the last of them stands for it.
     Ok(settle(&symbols, claims, table.column(&["hgnc_id"]).is_some()))
 }
 
@@ -138,21 +138,22 @@ fn settle(symbols: &[String], mut claims: Vec<Claim>, share_accessions: bool) ->
     let gene_of_row: Vec<u32> =
         symbols.iter().map(|symbol| genes.partition_point(|g| g < symbol) as u32).collect();
     claims.iter_mut().for_each(|claim| claim.2 = gene_of_row[claim.2 as usize]);
-    claims.par_sort_unstable_by(|a, b| {
-        caseless(&a.0, &b.0).then_with(|| (&a.0, a.1, Reverse(a.2)).cmp(&(&b.0, b.1, Reverse(b.2))))
-    });
+    claims.par_sort_unstable_by(|a, b| caseless(&a.0, &b.0).then_with(|| a.cmp(b)));
     claims.dedup();
     let (mut entries, mut aliases) = (Vec::new(), vec![Vec::new(); genes.len()]);
     for rivals in claims.chunk_by(|a, b| a.0 == b.0) {
         let is_settled =
             |equals: &&[Claim]| equals.len() == 1 || share_accessions && equals[0].1 == Standing::Accession;
-        let winner = rivals.chunk_by(|a, b| a.1 == b.1).find(is_settled).map(|equals| &equals[0]);
-        if let Some(&(_, standing, gene)) = winner
+        let last_gene = |equals: &[Claim]| {
+            equals.iter().max_by(|a, b| natural(&genes[a.2 as usize], &genes[b.2 as usize])).cloned()
+        };
+        let winner = rivals.chunk_by(|a, b| a.1 == b.1).find(is_settled).and_then(last_gene);
+        if let Some((_, standing, gene)) = winner
             && standing != Standing::Symbol
         {
             aliases[gene as usize].push(entries.len() as u32);
         }
-        let (name, standing, _) = winner.unwrap_or(&rivals[0]).clone();
+        let (name, standing, _) = winner.as_ref().unwrap_or(&rivals[0]).clone();
         entries.push(Entry { name, standing, gene: winner.map(|claim| claim.2) });
     }
     Identifiers { genes, entries, aliases }

@@ -9,7 +9,7 @@ mod wide;
 use std::path::Path;
 
 pub use long::is_long;
-pub use order::fraction_number;
+pub use order::{fraction_number, natural};
 
 use super::keys::{Key, Keys};
 use crate::sources::ProfileSource;

@@ -121,9 +121,11 @@ pub fn read_transposed(
         column != label
             && !stacks.contains(&column)
             && header.get(column).is_some_and(|name| !name::is_total(name))
-            && is_numeric_but_for(table, column, &values.missing_words)
     };
-    let proteins: Vec<usize> = filled.into_iter().filter(is_protein).collect();
+    let (proteins, texts): (Vec<usize>, Vec<_>) = filled
+        .into_iter()
+        .filter(is_protein)
+        .partition(|&column| is_numeric_but_for(table, column, &values.missing_words));
     let wanted = match &source.samples {
         Some(Samples::Pattern(pattern)) => Some(samples::matcher(table, pattern)?),
         Some(Samples::List(_)) => {
@@ -143,6 +145,7 @@ pub fn read_transposed(
         }
     }
     let mut report = report_on(table, "matrix with a column for each protein");
+    texts.iter().for_each(|&column| report.drop("column of text", 1, &header[column]));
     let (mut keys, mut experiments) = (Keys::new(Role::Protein, vec!["header".into()]), Vec::new());
     for (label, mut samples) in stacked {
         let bits = |sample: &[f32]| sample.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
