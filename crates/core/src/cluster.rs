@@ -58,7 +58,7 @@ fn scored(graph: &Graph, groups: Vec<Members>) -> Vec<Cluster> {
     ranked(groups.into_par_iter().filter_map(score).collect())
 }
 
-fn ranked(mut clusters: Vec<Cluster>) -> Vec<Cluster> {
+pub(crate) fn ranked(mut clusters: Vec<Cluster>) -> Vec<Cluster> {
     clusters.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.members.cmp(&b.members)));
     clusters.dedup();
     clusters

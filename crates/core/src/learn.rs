@@ -66,12 +66,12 @@ impl Recipe {
         match self.preset {
             Preset::Default => Learner::Boosting(Boosting {
                 trees: self.trees,
-                leaves: knob("LEAVES", 31.0) as usize,
-                learning_rate: (knob("LR", 15.0) / self.trees as f32).min(0.3),
+                leaves: knob("LEAVES", 14.0) as usize,
+                learning_rate: (knob("LR", 12.0) / self.trees as f32).min(0.3),
                 l2: knob("L2", 10.0),
                 min_hessian: knob("MINH", 1.0),
-                feature_share: knob("FS", 0.2),
-                rows_per_tree: knob("RPT", 30_000.0) as usize,
+                feature_share: knob("FS", 0.12),
+                rows_per_tree: knob("RPT", 15_000.0) as usize,
                 seed: self.seed,
             }),
             Preset::Paper | Preset::Humap => Learner::Forest { trees: self.trees, seed: self.seed },

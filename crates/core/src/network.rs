@@ -29,11 +29,11 @@ pub struct Network {
 
 impl Network {
     pub fn new(kept: Kept, model: &Model, labels: &Labels, evidence: &Evidence) -> Self {
-        let Kept { mut edges, bins, pairs_scored } = kept;
+        let Kept { mut edges, bins, floor, pairs_scored } = kept;
         let known: Vec<Option<bool>> = edges.par_iter().map(|edge| labels.of(edge.a, edge.b)).collect();
         let mut held_out = model.held_out.clone();
         if model.recipe.preset == Preset::Default {
-            context::rescore(&mut edges, &bins, &known, model, labels);
+            context::rescore(&mut edges, &bins, &known, floor, model, labels);
             held_out.pairs.par_iter_mut().for_each(|Tested { edge, .. }| {
                 if let Ok(at) = edges.binary_search_by_key(&(edge.a, edge.b), |kept| (kept.a, kept.b)) {
                     *edge = edges[at];

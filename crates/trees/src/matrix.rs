@@ -43,15 +43,6 @@ impl Matrix {
         Self { features: self.features, bins }
     }
 
-    /// These features, and after them `other`'s.
-    pub fn beside(&self, other: &Self) -> Self {
-        let mut bins = Vec::with_capacity(self.bins.len() + other.bins.len());
-        (0..self.rows())
-            .flat_map(|row| [self.row(row), other.row(row)])
-            .for_each(|part| bins.extend_from_slice(part));
-        Self::new(self.features + other.features, bins)
-    }
-
     /// Bins rows of `N` values, on scales fitted to them.
     pub fn of_values<const N: usize>(rows: &[[f32; N]]) -> Self {
         let sample = || rows.iter().step_by(rows.len().div_ceil(20_000).max(1));

@@ -2,21 +2,25 @@
 
 use rayon::prelude::*;
 
-use super::Candidate;
-use super::growth::Pull;
+use super::candidates::Candidate;
+use super::pull::Pull;
 use crate::graph::Graph;
-use crate::protein::Protein;
+use crate::protein::{Members, Protein};
 
-pub const FEATURES: usize = 24;
-pub type Description = [f32; FEATURES];
-
-/// Outsiders are looked for among this many partners of each member, beyond the candidate's own size.
+/// Outsiders are looked for among this many partners of each member, beyond twice the candidate's size.
 const NEAREST: usize = 40;
 
-/// For when the reference is too small to learn from: the mean score inside, less half the best outsider's.
-pub fn plain_score(description: &Description) -> f32 {
-    let (size, inner, outsider) = (description[0], description[1], description[2]);
-    ((inner - outsider / 2.0) * (1.0 - 0.6 / size)).max(0.0)
+pub struct Described {
+    pub members: Members,
+    /// The mean score of the pairs inside.
+    pub inner: f32,
+    /// The best outsider's mean score with the members.
+    pub outsider: f32,
+    pub trees: f32,
+    /// The plain rule: the inner score less half the outsider's, and less for a small group.
+    pub plain_score: f32,
+    /// What the ranker sees.
+    pub features: [f32; 25],
 }
 
 struct Node {
@@ -24,15 +28,13 @@ struct Node {
     strength: f32,
 }
 
-pub fn describe(graph: &Graph, candidates: &[Candidate]) -> Vec<Description> {
+/// Leaves out a candidate that an outsider fits as well as its members do: it is part of something else.
+pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
     let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
     let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
     let scratch = || (Pull::new(graph.len()), vec![false; graph.len()]);
-    candidates
-        .par_iter()
-        .with_min_len(256)
-        .map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside))
-        .collect()
+    let described = candidates.into_par_iter().with_min_len(256).map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside));
+    described.filter(|candidate| candidate.outsider < candidate.inner).collect()
 }
 
 /// The least, the mean and the most of some values.
@@ -54,7 +56,7 @@ impl Spread {
     }
 }
 
-fn one(nodes: &[Node], candidate: &Candidate, pull: &mut Pull, inside: &mut [bool]) -> Description {
+fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull, inside: &mut [bool]) -> Described {
     let (members, size) = (&candidate.members, candidate.members.len() as f32);
     members.iter().for_each(|&member| inside[member as usize] = true);
     let [mut support, mut loyalty, mut rival, mut closest, mut strength, mut nearest] = [Spread::EMPTY; 6];
@@ -86,19 +88,21 @@ fn one(nodes: &[Node], candidate: &Candidate, pull: &mut Pull, inside: &mut [boo
     }
     pull.clear();
     members.iter().for_each(|&member| inside[member as usize] = false);
-    [
+    let (inner, outsider, trees) = (support.mean, outsiders[0], candidate.trees as f32);
+    let plain_score = (inner - outsider / 2.0) * (1.0 - 0.6 / size);
+    let features = [
         size,
-        support.mean,
-        outsiders[0],
+        inner,
+        outsider,
         outsiders[2],
-        outsiders[0] / support.mean,
-        outsiders[0] / support.least,
-        support.least - outsiders[0],
+        outsider / inner,
+        outsider / support.least,
+        support.least - outsider,
         support.least,
         support.most,
-        support.least / support.mean,
+        support.least / inner,
         crowd / size,
-        support.mean * size / (size + crowd),
+        inner * size / (size + crowd),
         loyalty.least,
         loyalty.mean,
         loyalty.most,
@@ -109,7 +113,9 @@ fn one(nodes: &[Node], candidate: &Candidate, pull: &mut Pull, inside: &mut [boo
         strength.mean,
         nearest.least,
         nearest.mean,
-        candidate.trees as f32,
+        trees,
         candidate.seeds as f32 / size,
-    ]
+        plain_score,
+    ];
+    Described { members: candidate.members, inner, outsider, trees, plain_score, features }
 }

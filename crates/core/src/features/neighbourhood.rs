@@ -88,7 +88,7 @@ fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
 
 /// Where two steps from each protein most likely end.
 fn walk(steps: &Vectors, ranks: usize) -> Vectors {
-    let keep = knob("WALK", 40.0) as usize;
+    let keep = knob("WALK", 120.0) as usize;
     let ends = |sums: &mut Vec<f32>, start: Rank| {
         let mut reached = Vec::new();
         for &(via, first) in steps.row(start) {

@@ -4,7 +4,7 @@
 //! partners. A pair that was a training label is scored, in both rounds, by models that never saw it, so that
 //! known complexes look no better than new ones.
 
-use plexmap_trees::{Boosting, Matrix};
+use plexmap_trees::{Boosting, Matrix, logistic};
 use rayon::prelude::*;
 
 use crate::graph::Graph;
@@ -15,7 +15,7 @@ use crate::learn::classifier::{Classifiers, Gate, Learner, log_odds};
 use crate::learn::examples::{Example, Examples, positive_weight};
 use crate::protein::{Edge, Protein};
 
-const TREES: usize = 150;
+const BOOSTING: Boosting = Boosting { trees: 150, leaves: 6, learning_rate: 0.05, l2: 20.0, min_hessian: 5.0, feature_share: 0.25, rows_per_tree: 10_000, seed: 0 };
 /// With fewer positives among the kept pairs, a second round would only add noise.
 const FEWEST_POSITIVES: usize = 500;
 /// The partners of each protein that are looked at.
@@ -23,25 +23,20 @@ const NEAREST: usize = 64;
 const FEATURES: usize = 19;
 
 /// `edges` are sorted by proteins, and `known` holds their labels.
-pub fn rescore(edges: &mut [Edge], bins: &Matrix, known: &[Option<bool>], model: &Model, labels: &Labels) {
-    let hiding: Vec<_> =
-        edges.iter().zip(known).map(|(e, label)| label.map(|_| model.folds.hiding(e.a, e.b))).collect();
-    let apply = |edges: &mut [Edge], classifiers: &Classifiers, bins| {
-        edges
-            .iter_mut()
-            .zip(classifiers.score(bins, |row| hiding[row]))
-            .for_each(|(edge, score)| edge.score = score);
-    };
-    apply(edges, &model.classifiers, bins);
-    if known.iter().filter(|&&label| label == Some(true)).count() < FEWEST_POSITIVES
-        || knob("CONTEXT", 1.0) == 0.0
-    {
+pub fn rescore(edges: &mut [Edge], bins: &Matrix, known: &[Option<bool>], floor: f32, model: &Model, labels: &Labels) {
+    let hiding = |edge: &Edge, label: Option<bool>| label.map(|_| model.folds.hiding(edge.a, edge.b));
+    let labelled: Vec<usize> = (0..edges.len()).filter(|&at| known[at].is_some()).collect();
+    let scores = model.classifiers.score(&bins.select(labelled.iter().copied()), |row| hiding(&edges[labelled[row]], Some(true)));
+    labelled.into_iter().zip(scores).for_each(|(at, score)| edges[at].score = score);
+    // A pair that reached the floor only by having been trained on would give its label away.
+    let reaching: Vec<usize> = (0..edges.len()).filter(|&at| edges[at].score >= floor).collect();
+    let (network, known): (Vec<Edge>, Vec<Option<bool>>) = reaching.iter().map(|&at| (edges[at], known[at])).unzip();
+    if known.iter().filter(|&&label| label == Some(true)).count() < FEWEST_POSITIVES || knob("CONTEXT", 1.0) == 0.0 {
         return;
     }
-    let context = Matrix::of_values(&describe(edges));
-    let bins = if knob("C_RAW", 1.0) > 0.0 { bins.beside(&context) } else { context };
+    let bins = Matrix::of_values(&describe(&network));
     let example = |(row, label): (usize, &Option<bool>)| {
-        let (Edge { a, b, .. }, positive) = (edges[row], (*label)?);
+        let (Edge { a, b, .. }, positive) = (network[row], (*label)?);
         Some((
             row,
             Example { a, b, positive, weight: if positive { positive_weight(labels, a, b) } else { 1.0 } },
@@ -49,18 +44,12 @@ pub fn rescore(edges: &mut [Edge], bins: &Matrix, known: &[Option<bool>], model:
     };
     let (rows, pairs): (Vec<usize>, _) = known.iter().enumerate().filter_map(example).unzip();
     let examples = Examples { pairs, bins: bins.select(rows) };
-    let trees = knob("C_TREES", TREES as f32) as usize;
-    let learner = Learner::Boosting(Boosting {
-        trees,
-        leaves: knob("C_LEAVES", 16.0) as usize,
-        learning_rate: knob("C_LR", 0.05),
-        l2: knob("C_L2", 20.0),
-        min_hessian: knob("C_MINH", 5.0),
-        feature_share: knob("C_FS", 0.25),
-        rows_per_tree: 20_000,
-        seed: model.recipe.seed,
-    });
-    apply(edges, &Classifiers::fit(learner, trees, &examples, &model.folds, Gate::default(), &|| ()), &bins);
+    let learner = Learner::Boosting(Boosting { seed: model.recipe.seed, ..BOOSTING });
+    let classifiers = Classifiers::fit(learner, BOOSTING.trees, &examples, &model.folds, Gate::default(), &|| ());
+    // Alone, the second round blurs small complexes into the modules around them; halfway is best.
+    for (at, score) in reaching.into_iter().zip(classifiers.score(&bins, |row| hiding(&network[row], known[row]))) {
+        edges[at].score = logistic((log_odds(score) + log_odds(edges[at].score)) / 2.0);
+    }
 }
 
 struct Neighbourhood {

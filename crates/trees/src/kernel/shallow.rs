@@ -82,26 +82,38 @@ fn portable(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512bw")]
 fn avx512(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
+    // A step waits several cycles for the one before it, so three trees take theirs in turn.
+    let (together, rest) = trees.as_chunks::<3>();
+    let mut sums = bytemuck::cast(*margins);
+    together.iter().for_each(|trees| avx512_group(trees, block, &mut sums));
+    rest.iter().for_each(|tree| avx512_group(std::array::from_ref(tree), block, &mut sums));
+    *margins = bytemuck::cast(sums);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512bw")]
+#[inline]
+fn avx512_group<const N: usize>(trees: &[Tree; N], block: &[Column], sums: &mut [__m512i; LANES / 32]) {
     use bytemuck::cast;
-    let mut sums: [__m512i; LANES / 32] = cast(*margins);
-    for tree in trees {
-        let mut states = [_mm512_setzero_si512(); LANES / 64];
-        for step in &tree.steps {
+    let mut states = [[_mm512_setzero_si512(); LANES / 64]; N];
+    for at in 0..trees.iter().map(|tree| tree.steps.len()).max().unwrap_or(0) {
+        for (tree, states) in trees.iter().zip(&mut states) {
+            let Some(step) = tree.steps.get(at) else { continue };
             let bins: [__m512i; LANES / 64] = cast(block[step.feature as usize].0);
             let (threshold, from) = (_mm512_set1_epi32(step.threshold), _mm512_set1_epi32(step.from));
             let to = _mm512_set1_epi32(step.to);
             for (state, bins) in states.iter_mut().zip(bins) {
-                let moves =
-                    _mm512_mask_cmpeq_epi8_mask(_mm512_cmpgt_epi8_mask(bins, threshold), *state, from);
+                let moves = _mm512_mask_cmpeq_epi8_mask(_mm512_cmpgt_epi8_mask(bins, threshold), *state, from);
                 *state = _mm512_mask_mov_epi8(*state, moves, to);
             }
         }
+    }
+    for (tree, states) in trees.iter().zip(states) {
         let (values, halves): (__m512i, [__m256i; LANES / 32]) = (cast(tree.values), cast(states));
         for (sum, leaves) in sums.iter_mut().zip(halves) {
             *sum = _mm512_adds_epi16(*sum, _mm512_permutexvar_epi16(_mm512_cvtepu8_epi16(leaves), values));
         }
     }
-    *margins = cast(sums);
 }
 
 #[cfg(target_arch = "x86_64")]
