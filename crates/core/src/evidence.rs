@@ -41,6 +41,7 @@ impl Evidence {
     }
 
     /// The proteins that have AP-MS, CF-MS or ready-made evidence; with `any_kind`, those that have any.
+    /// A profile counts if it has signal in two columns.
     pub fn covered(&self, any_kind: bool) -> Vec<Protein> {
         let mut seen = vec![false; self.proteins.len()];
         let mut see = |protein: Protein| seen[protein as usize] = true;
@@ -57,7 +58,7 @@ impl Evidence {
         for table in self.cfms.iter().chain(others).flat_map(|study| &study.experiments) {
             table
                 .rows()
-                .filter(|(_, row)| row.iter().any(|value| value.abs() > 0.0))
+                .filter(|(_, row)| row.iter().filter(|value| value.abs() > 0.0).nth(1).is_some())
                 .for_each(|row| see(row.0));
         }
         self.locations.iter().filter(|_| any_kind).flat_map(|source| &source.sets).for_each(|set| see(set.0));

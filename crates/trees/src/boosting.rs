@@ -72,8 +72,7 @@ impl Boosting {
             .zip(weights.par_chunks(CHUNK))
             .map(|((blocks, targets), weights)| Chunk::new(blocks, targets, weights, base))
             .collect();
-        let probabilities: Vec<f32> =
-            (0..4096).map(|at| logistic((at as f32 - 2047.5) * 16.0 / UNIT)).collect();
+        let probabilities: [f32; 4096] = std::array::from_fn(|at| logistic((at as f32 - 2047.5) * 16.0 / UNIT));
         let (mut rng, mut samples) = (Xoshiro256PlusPlus::seed_from_u64(self.seed), Vec::new());
         // Rows whose gradient reaches `certain` are always drawn. It is steered toward the wanted count.
         let sampled = matrix.rows() > self.rows_per_tree;
@@ -111,29 +110,41 @@ struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     fn new(blocks: Blocks, targets: &'a [f32], weights: &'a [f32], base: i16) -> Self {
-        let (margins, drawn) = (vec![base; blocks.rows()], vec![Sample::default(); targets.len() + 1]);
+        let (margins, drawn) = (vec![base; blocks.rows()], vec![Sample::default(); targets.len()]);
         Self { blocks, targets, weights, margins, drawn, count: 0 }
     }
 
     /// Systematic sampling: a row is drawn when the running sum of chances passes a whole number.
-    fn draw(&mut self, first_row: u32, probabilities: &[f32], certain: f32, phase: f32) {
+    fn draw(&mut self, first_row: u32, probabilities: &[f32; 4096], certain: f32, phase: f32) {
         const WHOLE: u32 = 1 << 16;
-        let sum = |row: usize| {
-            let probability = probabilities[((i32::from(self.margins[row]) + 32768) >> 4) as usize];
-            let (target, weight) = (self.targets[row], self.weights[row]);
-            Sum {
-                gradient: weight * (target - probability),
-                hessian: weight * probability * (1.0 - probability),
-            }
+        let sum_of = |margin: i16, target: f32, weight: f32| {
+            let probability = probabilities[usize::from(margin as u16 ^ 0x8000) >> 4];
+            Sum { gradient: weight * (target - probability), hessian: weight * probability * (1.0 - probability) }
         };
+        let sum = |row: usize| sum_of(self.margins[row], self.targets[row], self.weights[row]);
         let per_gradient = WHOLE as f32 / certain;
-        let chance = |sum: Sum| ((sum.gradient.abs().max(sum.hessian) * per_gradient) as u32).min(WHOLE);
+        // Rounded by adding 2^23, which vectorises where a checked cast does not.
+        let chance = |sum: Sum| {
+            let size = if sum.gradient.abs() > sum.hessian { sum.gradient.abs() } else { sum.hessian } * per_gradient;
+            (if size < WHOLE as f32 { size } else { WHOLE as f32 } + 8_388_608.0).to_bits() & (2 * WHOLE - 1)
+        };
+        let mut chances = [0; CHUNK];
+        Kernel::best().run(#[inline(always)] |_| {
+            for (((slot, &margin), &target), &weight) in chances.iter_mut().zip(&self.margins).zip(self.targets).zip(self.weights) {
+                *slot = chance(sum_of(margin, target, weight));
+            }
+        });
         let (mut running, mut count) = ((phase * WHOLE as f32) as u32 % WHOLE, 0);
-        for row in 0..self.targets.len() {
-            running += chance(sum(row));
-            self.drawn[count].row = row as u32;
-            count += (running / WHOLE) as usize;
-            running %= WHOLE;
+        for (first, chances) in (0..).step_by(64).zip(chances[..self.targets.len()].chunks(64)) {
+            let mut drawn = 0u64;
+            for (at, chance) in chances.iter().enumerate() {
+                drawn |= u64::from((running ^ (running + chance)) >= WHOLE) << at;
+                running += chance;
+            }
+            while drawn != 0 {
+                self.drawn[count].row = first + drawn.trailing_zeros();
+                (count, drawn) = (count + 1, drawn & (drawn - 1));
+            }
         }
         for sample in &mut self.drawn[..count] {
             let own = sum(sample.row as usize);

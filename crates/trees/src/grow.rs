@@ -6,7 +6,6 @@ use std::ops::Range;
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::kernel::prefetch;
 use crate::matrix::Matrix;
 use crate::split::{Penalty, Sample, Search, Split, Sum};
 
@@ -111,14 +110,16 @@ impl Grower<'_> {
 /// Moves the rows that go left to the front, keeping their order, and counts them.
 fn partition(matrix: &Matrix, samples: &mut [Sample], spare: &mut [Sample], split: Split) -> usize {
     let (mut left, mut right, feature) = (0, 0, usize::from(split.feature));
-    for at in 0..samples.len() {
-        if let Some(ahead) = samples.get(at + 24) {
-            prefetch(&matrix.row(ahead.row as usize)[feature..=feature]);
+    // Reading a batch of bins before moving any row lets their cache misses overlap.
+    for start in (0..samples.len()).step_by(64) {
+        let batch = start..samples.len().min(start + 64);
+        let above = |sample: &Sample| u64::from(matrix.row(sample.row as usize)[feature] > split.threshold);
+        let mut sides = samples[batch.clone()].iter().rfold(0, |sides, sample| sides << 1 | above(sample));
+        for at in batch {
+            let (sample, above) = (samples[at], (sides & 1) as usize);
+            (samples[left], spare[right]) = (sample, sample);
+            (left, right, sides) = (left + 1 - above, right + above, sides >> 1);
         }
-        let sample = samples[at];
-        let above = usize::from(matrix.row(sample.row as usize)[feature] > split.threshold);
-        (samples[left], spare[right]) = (sample, sample);
-        (left, right) = (left + 1 - above, right + above);
     }
     samples[left..].copy_from_slice(&spare[..right]);
     left

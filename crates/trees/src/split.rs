@@ -82,7 +82,10 @@ impl Search {
         }
         let small = samples.len() < SMALL_NODE;
         if !small {
-            self.accumulate(matrix, samples, features);
+            let passes = [Self::accumulate::<1>, Self::accumulate::<2>, Self::accumulate::<3>, Self::accumulate::<4>, Self::accumulate::<5>, Self::accumulate::<6>, Self::accumulate::<7>, Self::accumulate::<8>];
+            for (histograms, features) in self.histograms.chunks_mut(passes.len()).zip(features.chunks(passes.len())) {
+                passes[features.len() - 1](histograms, matrix, samples, features);
+            }
         }
         let mut best: Option<Split> = None;
         for (histogram, &feature) in self.histograms.iter_mut().zip(features) {
@@ -105,15 +108,18 @@ impl Search {
         best
     }
 
-    fn accumulate(&mut self, matrix: &Matrix, samples: &[Sample], features: &[u16]) {
+    /// Counts `N` features in one pass. A row's bins are all read before any is counted, so that no read waits
+    /// behind a write.
+    fn accumulate<const N: usize>(histograms: &mut [[Sum; BINS]], matrix: &Matrix, samples: &[Sample], features: &[u16]) {
+        let (histograms, features): (_, [usize; N]) = (&mut histograms[..N], std::array::from_fn(|at| features[at].into()));
+        assert!(features.iter().all(|&feature| feature < matrix.features()));
         for (at, sample) in samples.iter().enumerate() {
             if let Some(ahead) = samples.get(at + LOOKAHEAD) {
                 prefetch(matrix.row(ahead.row as usize));
             }
             let (row, sum) = (matrix.row(sample.row as usize), sample.sum);
-            for (histogram, &feature) in self.histograms.iter_mut().zip(features) {
-                histogram[usize::from(row[usize::from(feature)]) % BINS] += sum;
-            }
+            let bins = features.map(|feature| row[feature]);
+            (0..N).for_each(|at| histograms[at][usize::from(bins[at]) % BINS] += sum);
         }
     }
 }

@@ -140,7 +140,7 @@ pub fn floor(
     let stands_for = all as f64 / pair_count(sample.len()).max(1) as f64;
     let wanted = match model.recipe.preset {
         Preset::Default => knob("KEEP", 40.0) as u64 * proteins.len() as u64,
-        Preset::Paper | Preset::Humap => (10 * proteins.len() as u64).max(all / 1000),
+        Preset::Paper | Preset::Humap => (5 * proteins.len() as u64).max(all / 1600),
     };
     let last = (wanted as f64 / stands_for) as usize;
     // Just above the first score that is not wanted, since its ties may be most of all pairs.

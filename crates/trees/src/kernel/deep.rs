@@ -33,6 +33,20 @@ struct Visit {
     rows: u64,
 }
 
+/// The visits at one depth. Both children of a visit are written, and a bit says whether each goes on, so that
+/// no address waits for a comparison and the cache misses of many visits overlap.
+struct Level {
+    visits: Vec<Visit>,
+    live: Vec<u64>,
+}
+
+impl Level {
+    /// Live visits hold different rows, so there are no more of them than rows.
+    fn new(rows: usize) -> Self {
+        Self { visits: vec![Visit::default(); 2 * rows], live: vec![0; rows.div_ceil(32)] }
+    }
+}
+
 /// Each row's votes. Rows that can no longer reach `needed` are left behind.
 pub fn votes(kernel: Kernel, trees: &[Vec<Node>], blocks: &Blocks, needed: u64) -> Vec<u32> {
     match kernel.0 {
@@ -85,9 +99,7 @@ fn descend(
     let mut votes = vec![0u32; blocks.rows()];
     let mut roots: Vec<Visit> =
         (0..(blocks.rows() / 64) as u16).map(|group| Visit { node: 0, group, rows: u64::MAX }).collect();
-    // The visits of one level hold different rows, and one more slot takes a write that is then dropped.
-    let (mut level, mut next) =
-        (vec![Visit::default(); votes.len() + 1], vec![Visit::default(); votes.len() + 1]);
+    let (mut level, mut next) = (Level::new(votes.len()), Level::new(votes.len()));
     for (done, tree) in trees.iter().enumerate() {
         let to_come = (trees.len() - done) as u64 * u64::from(VOTE);
         if needed > to_come {
@@ -98,29 +110,38 @@ fn descend(
                 root.rows != 0
             });
         }
-        let mut count = roots.len();
-        level[..count].copy_from_slice(&roots);
-        while count > 0 {
-            let mut filled = 0;
-            for &Visit { node, group, mut rows } in &level[..count] {
-                let (node, at) = (&tree[node as usize], usize::from(group));
-                if node.left == 0 {
-                    while rows != 0 {
-                        votes[at * 64 + rows.trailing_zeros() as usize] += u32::from(node.share);
-                        rows &= rows - 1;
+        let mut open = roots.len();
+        level.visits[..open].copy_from_slice(&roots);
+        level.live.fill(0);
+        (0..open).for_each(|at| level.live[at / 64] |= 1 << (at % 64));
+        while open > 0 {
+            let (mut filled, mut word) = (0, 0u64);
+            for (&live, visits) in level.live.iter().zip(level.visits[..open].chunks(64)) {
+                let mut live = live;
+                while live != 0 {
+                    let Visit { node, group, mut rows } = visits[live.trailing_zeros() as usize];
+                    live &= live - 1;
+                    let (node, at) = (tree[node as usize], usize::from(group));
+                    if node.left == 0 {
+                        while rows != 0 {
+                            votes[at * 64 + rows.trailing_zeros() as usize] += u32::from(node.share);
+                            rows &= rows - 1;
+                        }
+                        continue;
                     }
-                    continue;
+                    let column = &blocks.columns[at / GROUPS * blocks.features + usize::from(node.feature)];
+                    let right = rows & above(&column.0.as_chunks().0[at % GROUPS], node.threshold);
+                    let left = rows ^ right;
+                    next.visits[filled] = Visit { node: node.left, group, rows: left };
+                    next.visits[filled + 1] = Visit { node: node.left + 1, group, rows: right };
+                    let going_on = (u8::from(left != 0) | u8::from(right != 0) << 1) & node.voting_children;
+                    word = if filled % 64 == 0 { 0 } else { word } | u64::from(going_on) << (filled % 64);
+                    next.live[filled / 64] = word;
+                    filled += 2;
                 }
-                let column = &blocks.columns[at / GROUPS * blocks.features + usize::from(node.feature)];
-                let right = rows & above(&column.0.as_chunks().0[at % GROUPS], node.threshold);
-                let left = rows ^ right;
-                next[filled] = Visit { node: node.left, group, rows: left };
-                filled += usize::from(u8::from(left != 0) & node.voting_children);
-                next[filled] = Visit { node: node.left + 1, group, rows: right };
-                filled += usize::from(u8::from(right != 0) & node.voting_children >> 1);
             }
             std::mem::swap(&mut level, &mut next);
-            count = filled;
+            open = filled;
         }
     }
     votes
