@@ -12,7 +12,6 @@ mod select;
 
 use crate::cluster::Cluster;
 use crate::graph::Graph;
-use crate::knob;
 use crate::learn::folds::Folds;
 use crate::overlap::Index;
 
@@ -30,13 +29,9 @@ pub struct Assembly {
 pub fn assemble(graph: &Graph, reference: &Index, folds: &Folds, seed: u64) -> Assembly {
     let candidates = describe::describe(graph, candidates::propose(graph));
     let ranker = rank::Ranker { reference, folds, seed };
-    let Some(overlaps) = ranker.overlaps(&candidates).filter(|_| knob("PLAIN", 0.0) == 0.0) else {
+    let Some(overlaps) = ranker.overlaps(&candidates) else {
         return Assembly { clusters: select::plain(&candidates), learned: false };
     };
-    let cap = knob("CAP", 100.0);
-    let overlaps: Vec<f32> = overlaps.iter().zip(&candidates).map(|(o, c)| o.min(cap * c.inner)).collect();
-    let picks = select::pick(&candidates, &overlaps, if knob("SECOND", 1.0) > 0.0 { select::NEAR_COPY } else { 0.25 });
-    let gains = if knob("SECOND", 1.0) > 0.0 { ranker.gains(&picks) } else { picks.iter().map(|p| p.context[0]).collect() };
-    let gains: Vec<f32> = gains.iter().zip(&picks).map(|(g, p)| g.min(cap * p.context[10])).collect();
-    Assembly { clusters: select::worthwhile(&picks, &gains, reference), learned: true }
+    let picks = select::pick(&candidates, &overlaps, select::NEAR_COPY);
+    Assembly { clusters: select::worthwhile(&picks, &ranker.gains(&picks), reference), learned: true }
 }

@@ -154,7 +154,7 @@ impl Features {
         parts.par_extend(screens.par_iter().flat_map_iter(|screen| screen.parts(&order, set)));
         parts.extend(evidence.pairs.iter().map(|scores| direct::ready_made(scores, &order)));
         if set == FeatureSet::Pooled {
-            if crate::knob("NEIGH", 1.0) > 0.0 { parts.extend(neighbourhood::parts(&screens, &evidence.pairs, &order)); }
+            parts.extend(neighbourhood::parts(&screens, &evidence.pairs, &order));
             parts.extend(pooled::part(&evidence.cfms, &order));
             parts.extend(traits::part(&evidence.cfms, &order));
         } else {

@@ -17,7 +17,6 @@ use self::folds::{Folds, Split};
 use self::measure::HeldOut;
 use self::support::Supports;
 use crate::features::{Feature, FeatureSet, Features, Link};
-use crate::knob;
 use crate::labels::Labels;
 use crate::metrics::SingleSource;
 
@@ -66,12 +65,12 @@ impl Recipe {
         match self.preset {
             Preset::Default => Learner::Boosting(Boosting {
                 trees: self.trees,
-                leaves: knob("LEAVES", 14.0) as usize,
-                learning_rate: (knob("LR", 12.0) / self.trees as f32).min(0.3),
-                l2: knob("L2", 10.0),
-                min_hessian: knob("MINH", 1.0),
-                feature_share: knob("FS", 0.12),
-                rows_per_tree: knob("RPT", 15_000.0) as usize,
+                leaves: 14,
+                learning_rate: (12.0 / self.trees as f32).min(0.3),
+                l2: 10.0,
+                min_hessian: 1.0,
+                feature_share: 0.12,
+                rows_per_tree: 15_000,
                 seed: self.seed,
             }),
             Preset::Paper | Preset::Humap => Learner::Forest { trees: self.trees, seed: self.seed },

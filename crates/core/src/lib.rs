@@ -19,7 +19,3 @@ pub mod reference;
 pub mod simulate;
 pub mod split;
 pub mod validate;
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}

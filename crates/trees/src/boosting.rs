@@ -72,7 +72,8 @@ impl Boosting {
             .zip(weights.par_chunks(CHUNK))
             .map(|((blocks, targets), weights)| Chunk::new(blocks, targets, weights, base))
             .collect();
-        let probabilities: [f32; 4096] = std::array::from_fn(|at| logistic((at as f32 - 2047.5) * 16.0 / UNIT));
+        let probabilities: [f32; 4096] =
+            std::array::from_fn(|at| logistic((at as f32 - 2047.5) * 16.0 / UNIT));
         let (mut rng, mut samples) = (Xoshiro256PlusPlus::seed_from_u64(self.seed), Vec::new());
         // Rows whose gradient reaches `certain` are always drawn. It is steered toward the wanted count.
         let sampled = matrix.rows() > self.rows_per_tree;
@@ -119,21 +120,30 @@ impl<'a> Chunk<'a> {
         const WHOLE: u32 = 1 << 16;
         let sum_of = |margin: i16, target: f32, weight: f32| {
             let probability = probabilities[usize::from(margin as u16 ^ 0x8000) >> 4];
-            Sum { gradient: weight * (target - probability), hessian: weight * probability * (1.0 - probability) }
+            Sum {
+                gradient: weight * (target - probability),
+                hessian: weight * probability * (1.0 - probability),
+            }
         };
         let sum = |row: usize| sum_of(self.margins[row], self.targets[row], self.weights[row]);
         let per_gradient = WHOLE as f32 / certain;
         // Rounded by adding 2^23, which vectorises where a checked cast does not.
         let chance = |sum: Sum| {
-            let size = if sum.gradient.abs() > sum.hessian { sum.gradient.abs() } else { sum.hessian } * per_gradient;
+            let size = if sum.gradient.abs() > sum.hessian { sum.gradient.abs() } else { sum.hessian }
+                * per_gradient;
             (if size < WHOLE as f32 { size } else { WHOLE as f32 } + 8_388_608.0).to_bits() & (2 * WHOLE - 1)
         };
         let mut chances = [0; CHUNK];
-        Kernel::best().run(#[inline(always)] |_| {
-            for (((slot, &margin), &target), &weight) in chances.iter_mut().zip(&self.margins).zip(self.targets).zip(self.weights) {
-                *slot = chance(sum_of(margin, target, weight));
-            }
-        });
+        Kernel::best().run(
+            #[inline(always)]
+            |_| {
+                for (((slot, &margin), &target), &weight) in
+                    chances.iter_mut().zip(&self.margins).zip(self.targets).zip(self.weights)
+                {
+                    *slot = chance(sum_of(margin, target, weight));
+                }
+            },
+        );
         let (mut running, mut count) = ((phase * WHOLE as f32) as u32 % WHOLE, 0);
         for (first, chances) in (0..).step_by(64).zip(chances[..self.targets.len()].chunks(64)) {
             let mut drawn = 0u64;

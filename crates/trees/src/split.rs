@@ -82,8 +82,19 @@ impl Search {
         }
         let small = samples.len() < SMALL_NODE;
         if !small {
-            let passes = [Self::accumulate::<1>, Self::accumulate::<2>, Self::accumulate::<3>, Self::accumulate::<4>, Self::accumulate::<5>, Self::accumulate::<6>, Self::accumulate::<7>, Self::accumulate::<8>];
-            for (histograms, features) in self.histograms.chunks_mut(passes.len()).zip(features.chunks(passes.len())) {
+            let passes = [
+                Self::accumulate::<1>,
+                Self::accumulate::<2>,
+                Self::accumulate::<3>,
+                Self::accumulate::<4>,
+                Self::accumulate::<5>,
+                Self::accumulate::<6>,
+                Self::accumulate::<7>,
+                Self::accumulate::<8>,
+            ];
+            for (histograms, features) in
+                self.histograms.chunks_mut(passes.len()).zip(features.chunks(passes.len()))
+            {
                 passes[features.len() - 1](histograms, matrix, samples, features);
             }
         }
@@ -110,8 +121,14 @@ impl Search {
 
     /// Counts `N` features in one pass. A row's bins are all read before any is counted, so that no read waits
     /// behind a write.
-    fn accumulate<const N: usize>(histograms: &mut [[Sum; BINS]], matrix: &Matrix, samples: &[Sample], features: &[u16]) {
-        let (histograms, features): (_, [usize; N]) = (&mut histograms[..N], std::array::from_fn(|at| features[at].into()));
+    fn accumulate<const N: usize>(
+        histograms: &mut [[Sum; BINS]],
+        matrix: &Matrix,
+        samples: &[Sample],
+        features: &[u16],
+    ) {
+        let (histograms, features): (_, [usize; N]) =
+            (&mut histograms[..N], std::array::from_fn(|at| features[at].into()));
         assert!(features.iter().all(|&feature| feature < matrix.features()));
         for (at, sample) in samples.iter().enumerate() {
             if let Some(ahead) = samples.get(at + LOOKAHEAD) {

@@ -33,7 +33,10 @@ pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
     let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
     let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
     let scratch = || (Pull::new(graph.len()), vec![false; graph.len()]);
-    let described = candidates.into_par_iter().with_min_len(256).map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside));
+    let described = candidates
+        .into_par_iter()
+        .with_min_len(256)
+        .map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside));
     described.filter(|candidate| candidate.outsider < candidate.inner).collect()
 }
 

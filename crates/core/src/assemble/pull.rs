@@ -35,4 +35,3 @@ impl Pull {
         self.touched.drain(..).for_each(|protein| self.sums[protein as usize] = 0.0);
     }
 }
-

@@ -8,11 +8,11 @@ use super::vectors::Vectors;
 use super::whiten::whiten;
 use super::{Family, Feature, FeatureSet, Filler, Kind, Order, Part, Rank};
 use crate::evidence::{Profiles, Study};
-use crate::knob;
 
 const FEWEST_SHARED: usize = 5;
 /// Profiles have unit length; less variation than this over the shared samples is rounding error.
 const FLAT: f32 = 1e-5;
+const RIDGE: f32 = 0.5;
 
 struct Table {
     owners: Owners,
@@ -53,7 +53,7 @@ impl Table {
             let signed = profiles.values.iter().any(|&value| value < 0.0);
             let tamed =
                 standardised(&rows, ranks, samples, |value| if signed { value } else { value.sqrt().sqrt() });
-            whiten(&tamed, ranks, samples, knob("EX_RIDGE", 0.5))
+            whiten(&tamed, ranks, samples, RIDGE)
         });
         Self { owners, values, gaps, whitened }
     }

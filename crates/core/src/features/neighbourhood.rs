@@ -10,11 +10,12 @@ use super::traits::Trait;
 use super::vectors::{Entry, Vectors};
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
 use crate::evidence::PairScores;
-use crate::knob;
 
 const POOLED: &str = "all screens";
 /// Only a protein's strongest partners count, which bounds the cost of unfiltered screens.
 const PARTNERS: usize = 200;
+/// The ends of a walk that are kept for each protein.
+const ENDS: usize = 120;
 
 pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Box<dyn Part>> {
     if screens.is_empty() && scores.is_empty() {
@@ -88,7 +89,6 @@ fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
 
 /// Where two steps from each protein most likely end.
 fn walk(steps: &Vectors, ranks: usize) -> Vectors {
-    let keep = knob("WALK", 120.0) as usize;
     let ends = |sums: &mut Vec<f32>, start: Rank| {
         let mut reached = Vec::new();
         for &(via, first) in steps.row(start) {
@@ -100,7 +100,7 @@ fn walk(steps: &Vectors, ranks: usize) -> Vectors {
             }
         }
         let entries = reached.into_iter().map(|end| (end, std::mem::take(&mut sums[end as usize]).sqrt()));
-        (start, strongest(entries.collect(), keep))
+        (start, strongest(entries.collect(), ENDS))
     };
     let rows: Vec<_> = (0..ranks as Rank).into_par_iter().map_init(|| vec![0.0; ranks], ends).collect();
     Vectors::new(ranks, ranks, rows)

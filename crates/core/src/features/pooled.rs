@@ -10,13 +10,13 @@ use super::vectors::{Standardised, Vectors};
 use super::whiten::whiten;
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
 use crate::evidence::Study;
-use crate::knob;
 
 pub const POOLED: &str = "all fractionations";
 const MEASURES: [&str; 3] = ["pearson", "root_cosine", "whitened"];
 const SUMMARIES: [&str; 4] = ["mean", "best", "third_best", "strong"];
 /// Past this many studies, neighbours share a mean.
 const MOST_GROUPS: usize = 16;
+const RIDGE: f32 = 1.0;
 
 struct Experiment {
     owners: Owners,
@@ -33,7 +33,7 @@ impl Experiment {
             if counts { row.iter().map(|e| f64::from(e.1)).sum::<f64>() + 1.0 } else { 0.0 }
         };
         let roots = amounts.map(|_, (_, amount)| amount.abs().sqrt().copysign(amount)).unit_length();
-        let whitened = whiten(&roots, ranks, fractions, knob("CF_RIDGE", 1.0));
+        let whitened = whiten(&roots, ranks, fractions, RIDGE);
         Self { owners, pearson: Standardised::new(&amounts, fractions, noise), roots, whitened }
     }
 }

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use super::folds::{Folds, Split, draw};
 use super::{Preset, Recipe};
 use crate::features::Features;
-use crate::knob;
 use crate::labels::Labels;
 use crate::protein::Protein;
 
@@ -15,6 +14,7 @@ const NEGATIVES: u64 = 300_000;
 const NEGATIVES_PER_POSITIVE: u64 = 4;
 /// The values of about this many pairs of each label set the scales of the bins.
 const SCALE_PAIRS: usize = 10_000;
+const FULL_WEIGHT_PARTNERS: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Example {
@@ -32,7 +32,7 @@ pub struct Examples {
 
 /// A complex of n proteins has n²/2 pairs, so unweighted a dozen huge ones would be half of all positives.
 pub fn positive_weight(labels: &Labels, a: Protein, b: Protein) -> f32 {
-    (knob("CROWD", 10.0) / labels.crowd(a, b) as f32).min(1.0)
+    (FULL_WEIGHT_PARTNERS / labels.crowd(a, b) as f32).min(1.0)
 }
 
 impl Examples {
@@ -43,8 +43,7 @@ impl Examples {
         folds: &Folds,
         recipe: &Recipe,
     ) -> (Self, Vec<Scale>) {
-        let wanted = (knob("NEG", NEGATIVES as f32) as u64)
-            .max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
+        let wanted = NEGATIVES.max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
         let rate = (wanted as f32 / labels.negatives as f32).min(1.0);
         // Few pairs have both proteins in one fold, so more of those are drawn, to test on.
         let test_rate = if recipe.split == Split::Proteins { rate * folds.count() as f32 } else { rate };

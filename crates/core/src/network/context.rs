@@ -8,14 +8,22 @@ use plexmap_trees::{Boosting, Matrix, logistic};
 use rayon::prelude::*;
 
 use crate::graph::Graph;
-use crate::knob;
 use crate::labels::Labels;
 use crate::learn::Model;
 use crate::learn::classifier::{Classifiers, Gate, Learner, log_odds};
 use crate::learn::examples::{Example, Examples, positive_weight};
 use crate::protein::{Edge, Protein};
 
-const BOOSTING: Boosting = Boosting { trees: 150, leaves: 6, learning_rate: 0.05, l2: 20.0, min_hessian: 5.0, feature_share: 0.25, rows_per_tree: 10_000, seed: 0 };
+const BOOSTING: Boosting = Boosting {
+    trees: 150,
+    leaves: 6,
+    learning_rate: 0.05,
+    l2: 20.0,
+    min_hessian: 5.0,
+    feature_share: 0.25,
+    rows_per_tree: 10_000,
+    seed: 0,
+};
 /// With fewer positives among the kept pairs, a second round would only add noise.
 const FEWEST_POSITIVES: usize = 500;
 /// The partners of each protein that are looked at.
@@ -23,15 +31,25 @@ const NEAREST: usize = 64;
 const FEATURES: usize = 19;
 
 /// `edges` are sorted by proteins, and `known` holds their labels.
-pub fn rescore(edges: &mut [Edge], bins: &Matrix, known: &[Option<bool>], floor: f32, model: &Model, labels: &Labels) {
+pub fn rescore(
+    edges: &mut [Edge],
+    bins: &Matrix,
+    known: &[Option<bool>],
+    floor: f32,
+    model: &Model,
+    labels: &Labels,
+) {
     let hiding = |edge: &Edge, label: Option<bool>| label.map(|_| model.folds.hiding(edge.a, edge.b));
     let labelled: Vec<usize> = (0..edges.len()).filter(|&at| known[at].is_some()).collect();
-    let scores = model.classifiers.score(&bins.select(labelled.iter().copied()), |row| hiding(&edges[labelled[row]], Some(true)));
+    let scores = model
+        .classifiers
+        .score(&bins.select(labelled.iter().copied()), |row| hiding(&edges[labelled[row]], Some(true)));
     labelled.into_iter().zip(scores).for_each(|(at, score)| edges[at].score = score);
     // A pair that reached the floor only by having been trained on would give its label away.
     let reaching: Vec<usize> = (0..edges.len()).filter(|&at| edges[at].score >= floor).collect();
-    let (network, known): (Vec<Edge>, Vec<Option<bool>>) = reaching.iter().map(|&at| (edges[at], known[at])).unzip();
-    if known.iter().filter(|&&label| label == Some(true)).count() < FEWEST_POSITIVES || knob("CONTEXT", 1.0) == 0.0 {
+    let (network, known): (Vec<Edge>, Vec<Option<bool>>) =
+        reaching.iter().map(|&at| (edges[at], known[at])).unzip();
+    if known.iter().filter(|&&label| label == Some(true)).count() < FEWEST_POSITIVES {
         return;
     }
     let bins = Matrix::of_values(&describe(&network));
@@ -45,9 +63,12 @@ pub fn rescore(edges: &mut [Edge], bins: &Matrix, known: &[Option<bool>], floor:
     let (rows, pairs): (Vec<usize>, _) = known.iter().enumerate().filter_map(example).unzip();
     let examples = Examples { pairs, bins: bins.select(rows) };
     let learner = Learner::Boosting(Boosting { seed: model.recipe.seed, ..BOOSTING });
-    let classifiers = Classifiers::fit(learner, BOOSTING.trees, &examples, &model.folds, Gate::default(), &|| ());
+    let classifiers =
+        Classifiers::fit(learner, BOOSTING.trees, &examples, &model.folds, Gate::default(), &|| ());
     // Alone, the second round blurs small complexes into the modules around them; halfway is best.
-    for (at, score) in reaching.into_iter().zip(classifiers.score(&bins, |row| hiding(&network[row], known[row]))) {
+    for (at, score) in
+        reaching.into_iter().zip(classifiers.score(&bins, |row| hiding(&network[row], known[row])))
+    {
         edges[at].score = logistic((log_odds(score) + log_odds(edges[at].score)) / 2.0);
     }
 }

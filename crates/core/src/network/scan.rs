@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::features::{Features, Triangle};
-use crate::knob;
 use crate::labels::pair_count;
 use crate::learn::classifier::Classifier;
 use crate::learn::folds::draw;
@@ -139,7 +138,7 @@ pub fn floor(
     let all = pair_count(proteins.len());
     let stands_for = all as f64 / pair_count(sample.len()).max(1) as f64;
     let wanted = match model.recipe.preset {
-        Preset::Default => knob("KEEP", 40.0) as u64 * proteins.len() as u64,
+        Preset::Default => 40 * proteins.len() as u64,
         Preset::Paper | Preset::Humap => (5 * proteins.len() as u64).max(all / 1600),
     };
     let last = (wanted as f64 / stands_for) as usize;

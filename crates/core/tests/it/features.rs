@@ -146,7 +146,7 @@ fn comppass_follows_its_definition() {
 fn co_elution_follows_its_definitions_with_missing_as_zero() {
     let rows = random_rows(1, 70, 20, 0.4);
     let features = Features::new(
-        &Evidence { cfms: study("c", &[rows.clone()], false), ..evidence(70) },
+        &Evidence { cfms: study("c", std::slice::from_ref(&rows), false), ..evidence(70) },
         FeatureSet::Paper,
     );
     let rows: Vec<Vec<f32>> = rows.iter().map(|row| zeroed(row)).collect();
@@ -175,7 +175,7 @@ fn the_closed_form_is_near_the_mean_over_poisson_draws() {
     let rows: Vec<Vec<f32>> =
         (0..300).map(|at| peak(at / 10, 2.0 + 3.0 * (at % 10) as f32).collect()).collect();
     let features = Features::new(
-        &Evidence { cfms: study("c", &[rows.clone()], true), ..evidence(300) },
+        &Evidence { cfms: study("c", std::slice::from_ref(&rows), true), ..evidence(300) },
         FeatureSet::Paper,
     );
     let totals: Vec<f32> = (0..30).map(|at| rows.iter().map(|row| row[at] + 1.0 / 30.0).sum()).collect();
@@ -221,7 +221,7 @@ fn expression_correlates_over_at_least_five_shared_samples() {
     for missing in [0.0, 0.4] {
         let rows = random_rows(2, 70, 14, missing);
         let features = Features::new(
-            &Evidence { expression: study("x", &[rows.clone()], false), ..evidence(70) },
+            &Evidence { expression: study("x", std::slice::from_ref(&rows), false), ..evidence(70) },
             FeatureSet::Paper,
         );
         for pair in some_pairs() {

@@ -103,7 +103,8 @@ fn avx512_group<const N: usize>(trees: &[Tree; N], block: &[Column], sums: &mut 
             let (threshold, from) = (_mm512_set1_epi32(step.threshold), _mm512_set1_epi32(step.from));
             let to = _mm512_set1_epi32(step.to);
             for (state, bins) in states.iter_mut().zip(bins) {
-                let moves = _mm512_mask_cmpeq_epi8_mask(_mm512_cmpgt_epi8_mask(bins, threshold), *state, from);
+                let moves =
+                    _mm512_mask_cmpeq_epi8_mask(_mm512_cmpgt_epi8_mask(bins, threshold), *state, from);
                 *state = _mm512_mask_mov_epi8(*state, moves, to);
             }
         }
