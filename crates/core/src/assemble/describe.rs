@@ -9,6 +9,7 @@ use crate::protein::{Members, Protein};
 
 /// Outsiders are looked for among this many partners of each member, beyond twice the candidate's size.
 const NEAREST: usize = 40;
+const OUTDONE: f32 = 1.15;
 
 pub struct Described {
     pub members: Members,
@@ -28,7 +29,7 @@ struct Node {
     strength: f32,
 }
 
-/// Leaves out a candidate that an outsider fits as well as its members do: it is part of something else.
+/// Leaves out a candidate that an outsider fits clearly better than its members do.
 pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
     let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
     let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
@@ -37,7 +38,7 @@ pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
         .into_par_iter()
         .with_min_len(256)
         .map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside));
-    described.filter(|candidate| candidate.outsider < candidate.inner).collect()
+    described.filter(|candidate| candidate.outsider < OUTDONE * candidate.inner).collect()
 }
 
 /// The least, the mean and the most of some values.

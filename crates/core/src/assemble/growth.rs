@@ -1,4 +1,4 @@
-//! Greedy growth from each protein's best pair, which finds the overlapping groups that a tree cannot hold.
+//! Greedy growth from each protein's two best pairs, which finds the overlapping groups that a tree cannot hold.
 
 use rayon::prelude::*;
 
@@ -20,8 +20,8 @@ pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
         .into_par_iter()
         .map(|p| graph.strongest_first(p).into_iter().take(NEAREST).collect())
         .collect();
-    let best_pair = |a: Protein| nearest[a as usize].first().map(|&(b, _)| (a.min(b), a.max(b)));
-    let mut seeds: Vec<(Protein, Protein)> = graph.nodes().filter_map(best_pair).collect();
+    let best_pairs = |a: Protein| nearest[a as usize].iter().take(2).map(move |&(b, _)| (a.min(b), a.max(b)));
+    let mut seeds: Vec<(Protein, Protein)> = graph.nodes().flat_map(best_pairs).collect();
     seeds.sort_unstable();
     seeds.dedup();
     let grow = move |pull: &mut Pull, (a, b)| {
