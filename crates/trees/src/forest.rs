@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::grow::{self, Growth, grow};
-use crate::kernel::deep::{Node, VOTE};
+use crate::kernel::deep::{Node, Tree, VOTE};
 use crate::kernel::{Kernel, deep};
 use crate::matrix::{Blocks, Matrix};
 use crate::split::{Penalty, Sample, Sum};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Forest {
-    trees: Vec<Vec<Node>>,
+    trees: Vec<Tree>,
     gains: Vec<f64>,
 }
 
@@ -64,18 +64,19 @@ impl Forest {
 
     /// The share of positives at the roots, and how the splits on each feature moved it for one row.
     pub fn contributions(&self, row: &[u8]) -> (f32, Vec<f32>) {
-        let share = |node: &Node| f32::from(node.share) / f32::from(VOTE) / self.trees.len() as f32;
-        let mut moved = vec![0.0; row.len()];
-        for tree in &self.trees {
-            let mut node = &tree[0];
-            while node.left != 0 {
-                let feature = usize::from(node.feature);
-                let child = &tree[node.left as usize + usize::from(row[feature] > node.threshold)];
-                moved[feature] += share(child) - share(node);
-                node = child;
+        let (mut start, mut moved) = (0.0, vec![0.0; row.len()]);
+        for Tree { nodes, shares } in &self.trees {
+            let share = |node: usize| f32::from(shares[node]) / f32::from(VOTE) / self.trees.len() as f32;
+            let mut at = 0;
+            start += share(at);
+            while nodes[at].left != 0 {
+                let (feature, node) = (usize::from(nodes[at].feature), nodes[at]);
+                let child = node.left as usize + usize::from(row[feature] > node.threshold);
+                moved[feature] += share(child) - share(at);
+                at = child;
             }
         }
-        (self.trees.iter().map(|tree| share(&tree[0])).sum(), moved)
+        (start, moved)
     }
 }
 
@@ -90,7 +91,7 @@ fn bootstrap(labels: &[bool], rng: &mut Xoshiro256PlusPlus) -> Vec<Sample> {
     drawn.map(|(row, (draws, &label))| Sample { row, sum: sum(draws, label) }).collect()
 }
 
-fn compile(nodes: &[grow::Node]) -> Vec<Node> {
+fn compile(nodes: &[grow::Node]) -> Tree {
     let share = |node: &grow::Node| (node.sum.gradient / node.sum.hessian * f32::from(VOTE)).round() as u16;
     let votes = |node: &grow::Node| u8::from(node.split.is_some() || share(node) > 0);
     let compile = |node: &grow::Node| match node.split {
@@ -99,9 +100,8 @@ fn compile(nodes: &[grow::Node]) -> Vec<Node> {
             feature: split.feature,
             threshold: split.threshold,
             voting_children: votes(&nodes[node.left]) | votes(&nodes[node.left + 1]) << 1,
-            share: share(node),
         },
-        None => Node { left: 0, feature: 0, threshold: 0, voting_children: 0, share: share(node) },
+        None => Node::default(),
     };
-    nodes.iter().map(compile).collect()
+    Tree { nodes: nodes.iter().map(compile).collect(), shares: nodes.iter().map(share).collect() }
 }

@@ -24,7 +24,11 @@ impl Kernel {
     pub fn available() -> Vec<Self> {
         let mut found = vec![Self(Isa::Portable)];
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+        {
             found.push(Self(Isa::Avx2));
             if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl") {
                 found.push(Self(Isa::Avx512));

@@ -81,8 +81,8 @@ impl Matrix {
 }
 
 /// One feature of one block.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Column(pub [u8; LANES]);
 
 /// Column-major bins in blocks of [`LANES`] rows, each small enough for the first-level cache.

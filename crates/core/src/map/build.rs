@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::{Complex, Map, Pair};
 use crate::cluster::Cluster;
+use crate::evaluate::matching::judge;
 use crate::graph::Graph;
 use crate::metrics::Tier;
-use crate::overlap::{Index, MATCH};
+use crate::overlap::Index;
 use crate::protein::Edge;
 
 /// The least confidence of each tier but the last.
@@ -57,17 +58,23 @@ impl Map {
         });
     }
 
-    /// Gives each complex a tier by its confidence, and the share of that tier's complexes that match one of
-    /// `reference`, among those with two reference proteins or more.
+    /// Gives each complex a tier by its confidence, and that tier's hit rate. Of the complexes that `reference`
+    /// can judge, a hit matches a known complex that no better one has taken.
     pub fn grade(&mut self, reference: &Index) -> Vec<Tier> {
         let tier_of = |complex: &Complex| 1 + TIERS.partition_point(|&least| complex.score < least) as u8;
+        let mut taken = vec![false; reference.len()];
+        let mut hit = |complex: &Complex| {
+            let free = judge(&complex.members, reference, &Index::default())?
+                .into_iter()
+                .filter(|found| !taken[found.complex]);
+            let best = free.max_by(|a, b| a.score.total_cmp(&b.score));
+            Some(best.map(|best| taken[best.complex] = true).is_some())
+        };
         let grade = |complexes: &mut [Complex]| {
-            let judged =
-                complexes.iter().filter(|complex| reference.known(&complex.members).nth(1).is_some());
-            let hits =
-                judged.clone().filter(|complex| reference.best_score(&complex.members) > MATCH).count();
-            let (tier, judged) = (tier_of(&complexes[0]), judged.count());
-            let hit_rate = (judged > 0).then(|| hits as f32 / judged as f32);
+            let hits: Vec<bool> = complexes.iter().filter_map(&mut hit).collect();
+            let (tier, judged) = (tier_of(&complexes[0]), hits.len());
+            let hit_rate =
+                (judged > 0).then(|| hits.iter().filter(|&&hit| hit).count() as f32 / judged as f32);
             complexes
                 .iter_mut()
                 .for_each(|complex| (complex.tier, complex.tier_hit_rate) = (Some(tier), hit_rate));

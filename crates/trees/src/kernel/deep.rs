@@ -13,7 +13,14 @@ use crate::matrix::{Blocks, LANES};
 /// The vote of a leaf that holds only positives.
 pub const VOTE: u16 = 4096;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    /// The positives' share of [`VOTE`] in each node, apart so that more nodes fit in the cache.
+    pub shares: Vec<u16>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Node {
     /// The right child follows the left. 0 in a leaf.
     pub left: u32,
@@ -21,34 +28,25 @@ pub struct Node {
     pub threshold: u8,
     /// A bit for each child that can give a vote; the rows of any other need not go on.
     pub voting_children: u8,
-    /// The positives' share of [`VOTE`].
-    pub share: u16,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    node: u32,
-    /// Which 64 rows.
-    group: u16,
+    /// The node in the low half. In the high half, where the 64 rows' bins of the first feature lie.
+    place: u64,
     rows: u64,
 }
 
-/// The visits at one depth. Both children of a visit are written, and a bit says whether each goes on, so that
-/// no address waits for a comparison and the cache misses of many visits overlap.
-struct Level {
-    visits: Vec<Visit>,
-    live: Vec<u64>,
-}
-
-impl Level {
-    /// Live visits hold different rows, so there are no more of them than rows.
-    fn new(rows: usize) -> Self {
-        Self { visits: vec![Visit::default(); 2 * rows], live: vec![0; rows.div_ceil(32)] }
-    }
+/// The children of 32 visits, and a bit for each that goes on. Both children are always written, so that no
+/// address waits for a comparison and the cache misses of many visits overlap.
+#[derive(Clone)]
+struct Batch {
+    visits: [Visit; 64],
+    live: u64,
 }
 
 /// Each row's votes. Rows that can no longer reach `needed` are left behind.
-pub fn votes(kernel: Kernel, trees: &[Vec<Node>], blocks: &Blocks, needed: u64) -> Vec<u32> {
+pub fn votes(kernel: Kernel, trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
     match kernel.0 {
         // SAFETY: a `Kernel` is only made for instructions that were detected.
         #[cfg(target_arch = "x86_64")]
@@ -60,16 +58,16 @@ pub fn votes(kernel: Kernel, trees: &[Vec<Node>], blocks: &Blocks, needed: u64) 
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512bw")]
-fn avx512(trees: &[Vec<Node>], blocks: &Blocks, needed: u64) -> Vec<u32> {
+#[target_feature(enable = "avx512bw,bmi1,bmi2")]
+fn avx512(trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
     descend(trees, blocks, needed, |bins, cut| {
         _mm512_cmpgt_epi8_mask(cast(*bins), _mm512_set1_epi8(cut as i8))
     })
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn avx2(trees: &[Vec<Node>], blocks: &Blocks, needed: u64) -> Vec<u32> {
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+fn avx2(trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
     descend(trees, blocks, needed, |bins, cut| {
         let [low, high]: [__m256i; 2] = cast(*bins);
         let above = |bins| _mm256_movemask_epi8(_mm256_cmpgt_epi8(bins, _mm256_set1_epi8(cut as i8))) as u32;
@@ -89,59 +87,70 @@ fn portable_above(bins: &[u8; 64], cut: u8) -> u64 {
 }
 
 #[inline(always)]
-fn descend(
-    trees: &[Vec<Node>],
-    blocks: &Blocks,
-    needed: u64,
-    above: impl Fn(&[u8; 64], u8) -> u64,
-) -> Vec<u32> {
+fn descend(trees: &[Tree], blocks: &Blocks, needed: u64, above: impl Fn(&[u8; 64], u8) -> u64) -> Vec<u32> {
     const GROUPS: usize = LANES / 64;
-    let mut votes = vec![0u32; blocks.rows()];
-    let mut roots: Vec<Visit> =
-        (0..(blocks.rows() / 64) as u16).map(|group| Visit { node: 0, group, rows: u64::MAX }).collect();
-    let (mut level, mut next) = (Level::new(votes.len()), Level::new(votes.len()));
-    for (done, tree) in trees.iter().enumerate() {
+    let (bins, stride): (&[[u8; 64]], _) = (bytemuck::cast_slice(&blocks.columns), blocks.features * GROUPS);
+    let first_row =
+        |place: u64| ((place >> 32) as usize / stride * GROUPS + (place >> 32) as usize % GROUPS) * 64;
+    let root =
+        |group| Visit { place: ((group / GROUPS * stride + group % GROUPS) as u64) << 32, rows: u64::MAX };
+    let (mut votes, mut roots): (_, Vec<Visit>) =
+        (vec![0u32; blocks.rows()], (0..blocks.rows() / 64).map(root).collect());
+    // Live visits hold different rows, so there are no more of them than rows.
+    let mut level = vec![Batch { visits: [Visit::default(); 64], live: 0 }; votes.len() / 32 + 1];
+    let mut next = level.clone();
+    for (done, Tree { nodes, shares }) in trees.iter().enumerate() {
         let to_come = (trees.len() - done) as u64 * u64::from(VOTE);
         if needed > to_come {
             let least = (needed - to_come) as u32;
             roots.retain_mut(|root| {
-                let votes = &votes[usize::from(root.group) * 64..][..64];
+                let votes = &votes[first_row(root.place)..][..64];
                 root.rows &= votes.iter().rfold(0, |mask, &votes| mask << 1 | u64::from(votes >= least));
                 root.rows != 0
             });
         }
-        let mut open = roots.len();
-        level.visits[..open].copy_from_slice(&roots);
-        level.live.fill(0);
-        (0..open).for_each(|at| level.live[at / 64] |= 1 << (at % 64));
+        for (batch, roots) in level.iter_mut().zip(roots.chunks(64)) {
+            batch.visits[..roots.len()].copy_from_slice(roots);
+            batch.live = u64::MAX >> (64 - roots.len());
+        }
+        let mut open = roots.len().div_ceil(64);
         while open > 0 {
-            let (mut filled, mut word) = (0, 0u64);
-            for (&live, visits) in level.live.iter().zip(level.visits[..open].chunks(64)) {
-                let mut live = live;
+            let (mut full, mut slot, mut going_on) = (0, 0, 0);
+            let mut filling = &mut next[0];
+            for &Batch { ref visits, mut live } in &level[..open] {
                 while live != 0 {
-                    let Visit { node, group, mut rows } = visits[live.trailing_zeros() as usize];
+                    let Visit { place, mut rows } = visits[live.trailing_zeros() as usize];
                     live &= live - 1;
-                    let (node, at) = (tree[node as usize], usize::from(group));
+                    let node = &nodes[place as u32 as usize];
                     if node.left == 0 {
+                        let (votes, share) = (&mut votes[first_row(place)..], shares[place as u32 as usize]);
                         while rows != 0 {
-                            votes[at * 64 + rows.trailing_zeros() as usize] += u32::from(node.share);
+                            votes[rows.trailing_zeros() as usize] += u32::from(share);
                             rows &= rows - 1;
                         }
                         continue;
                     }
-                    let column = &blocks.columns[at / GROUPS * blocks.features + usize::from(node.feature)];
-                    let right = rows & above(&column.0.as_chunks().0[at % GROUPS], node.threshold);
-                    let left = rows ^ right;
-                    next.visits[filled] = Visit { node: node.left, group, rows: left };
-                    next.visits[filled + 1] = Visit { node: node.left + 1, group, rows: right };
-                    let going_on = (u8::from(left != 0) | u8::from(right != 0) << 1) & node.voting_children;
-                    word = if filled % 64 == 0 { 0 } else { word } | u64::from(going_on) << (filled % 64);
-                    next.live[filled / 64] = word;
-                    filled += 2;
+                    let right = rows
+                        & above(
+                            &bins[(place >> 32) as usize + usize::from(node.feature) * GROUPS],
+                            node.threshold,
+                        );
+                    let place = place >> 32 << 32 | u64::from(node.left);
+                    filling.visits[slot & 62] = Visit { place, rows: rows ^ right };
+                    filling.visits[slot & 62 | 1] = Visit { place: place + 1, rows: right };
+                    going_on |= u64::from(
+                        (u8::from(rows != right) | u8::from(right != 0) << 1) & node.voting_children,
+                    ) << slot;
+                    slot += 2;
+                    if slot == 64 {
+                        (filling.live, full, slot, going_on) = (going_on, full + 1, 0, 0);
+                        filling = &mut next[full];
+                    }
                 }
             }
+            filling.live = going_on;
+            open = full + usize::from(slot > 0);
             std::mem::swap(&mut level, &mut next);
-            open = filled;
         }
     }
     votes
