@@ -15,6 +15,6 @@ pub mod write;
 
 pub use error::{Error, Result};
 pub use identifiers::Identifiers;
-pub use load::{Loaded, load};
+pub use load::{Loaded, Tables, load, load_tables};
 pub use sources::Sources;
 pub use summary::{SourceKind, SourceReport};

@@ -8,6 +8,7 @@ mod overlap;
 mod plan;
 mod profiles;
 mod reference;
+mod tables;
 
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use plexmap_core::evidence::{Evidence, Study};
 use plexmap_core::protein::{Protein, Proteins};
 use plexmap_core::reference::Reference;
 use rayon::prelude::*;
+pub use tables::Tables;
 
 use crate::sources::ProfileSource;
 use crate::{Error, Identifiers, Result, SourceKind, SourceReport, Sources};
@@ -36,6 +38,12 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
     let (identifiers, raws) =
         rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));
     assemble(&jobs, raws?, identifiers?)
+}
+
+/// As [`load`], for sources in memory.
+pub fn load_tables(tables: &Tables) -> Result<Loaded> {
+    let jobs = plan::jobs_in_memory(tables)?;
+    assemble(&jobs, read_all(&jobs)?, Identifiers::default())
 }
 
 /// Reads fractionations on their own, as for validation: their proteins, and an experiment for each file
@@ -121,8 +129,8 @@ fn build(
         }
         Raw::Locations(files) => annotations::locations(&files, &mut report, &mut evidence.locations),
         Raw::Pairs(files) => annotations::pair_scores(&files, &mut report, &mut evidence.pairs),
-        Raw::Complexes(file) => reference::complexes(&file, &mut report, &mut reference.complexes),
-        Raw::Labels(file) => reference::labels(&file, &mut report, reference.pairs.insert(Vec::new())),
+        Raw::Complexes(files) => reference::complexes(&files, &mut report, &mut reference.complexes),
+        Raw::Labels(files) => reference::labels(&files, &mut report, reference.pairs.insert(Vec::new())),
     };
     report.proteins = proteins.len();
     if proteins.is_empty() {

@@ -18,8 +18,9 @@ use crate::table::Table;
 pub struct Sources {
     /// The HGNC table, a UniProt export or a two-column map.
     pub identifiers: Option<PathBuf>,
-    pub reference: Option<PathBuf>,
-    pub reference_pairs: Option<PathBuf>,
+    /// Several files are joined, as are those of `reference_pairs`.
+    pub reference: Option<Files>,
+    pub reference_pairs: Option<Files>,
     /// Whose complexes to take from a reference of several organisms.
     pub organism: Option<String>,
     /// The block to read from a search engine's table, for sources that name none.
@@ -132,10 +133,9 @@ impl Sources {
             .chain(self.apms.iter_mut().map(|source| &mut source.file))
             .chain(self.location.iter_mut().map(|source| &mut source.file))
             .chain(self.pairs.iter_mut().map(|source| &mut source.file))
+            .chain(self.reference.iter_mut().chain(&mut self.reference_pairs))
             .flat_map(|files| &mut files.0)
-            .chain(
-                [&mut self.identifiers, &mut self.reference, &mut self.reference_pairs].into_iter().flatten(),
-            )
+            .chain(&mut self.identifiers)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Turns sources into jobs with distinct names and expanded paths, and reads their files.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::tables::{Parts, Tables};
 use crate::read::apms::{RawScreen, saint};
 use crate::read::complexes::{self, RawComplexes};
 use crate::read::keys::Keys;
@@ -28,6 +30,7 @@ enum Reader {
     Pairs(PairSource),
     Complexes(Option<String>),
     Labels,
+    Memory(Arc<Parts>),
 }
 
 /// A source's files as read, with their names as written.
@@ -36,8 +39,8 @@ pub enum Raw {
     Profiles(Vec<RawProfiles>),
     Locations(Vec<RawLocations>),
     Pairs(Vec<RawPairs>),
-    Complexes(Box<RawComplexes>),
-    Labels(Box<RawPairs>),
+    Complexes(Vec<RawComplexes>),
+    Labels(Vec<RawPairs>),
 }
 
 #[derive(Default)]
@@ -80,14 +83,23 @@ pub fn jobs(sources: &Sources) -> Result<Vec<Job>> {
     for source in &sources.pairs {
         plan.add(&source.name, SourceKind::Pairs, expand(&source.file)?, Reader::Pairs(source.clone()));
     }
-    for (name, kind, path, reader) in [
+    for (name, kind, files, reader) in [
         ("reference", SourceKind::Reference, &sources.reference, Reader::Complexes(sources.organism.clone())),
         ("reference_pairs", SourceKind::ReferencePairs, &sources.reference_pairs, Reader::Labels),
     ] {
-        if let Some(path) = path {
-            plan.jobs.push(Job { name: name.into(), kind, files: vec![path.clone()], reader });
+        if let Some(files) = files {
+            plan.jobs.push(Job { name: name.into(), kind, files: expand(files)?, reader });
             plan.named.push(false);
         }
+    }
+    plan.with_distinct_names()
+}
+
+/// The source's name stands in for that of each file.
+pub fn jobs_in_memory(tables: &Tables) -> Result<Vec<Job>> {
+    let mut plan = Plan::default();
+    for (name, kind, parts) in &tables.sources {
+        plan.add(&Some(name.clone()), *kind, vec![name.into(); parts.count()], Reader::Memory(parts.clone()));
     }
     plan.with_distinct_names()
 }
@@ -136,11 +148,12 @@ impl Job {
             Reader::Locations(source) => Raw::Locations(self.each(|file| locations::read(file, source))?),
             Reader::Pairs(source) => Raw::Pairs(self.each(|file| pairs::read(file, source, Value::Score))?),
             Reader::Complexes(organism) => {
-                Raw::Complexes(complexes::read(&self.files[0], organism.as_deref())?.into())
+                Raw::Complexes(self.each(|file| complexes::read(file, organism.as_deref()))?)
             }
             Reader::Labels => {
-                Raw::Labels(pairs::read(&self.files[0], &PairSource::default(), Value::Label)?.into())
+                Raw::Labels(self.each(|file| pairs::read(file, &PairSource::default(), Value::Label))?)
             }
+            Reader::Memory(parts) => parts.read(&self.files[0], self.kind)?,
         })
     }
 
@@ -157,9 +170,8 @@ impl Raw {
             }
             Self::Profiles(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
             Self::Locations(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
-            Self::Pairs(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
-            Self::Complexes(file) => vec![&mut file.keys],
-            Self::Labels(file) => vec![&mut file.keys],
+            Self::Pairs(files) | Self::Labels(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
+            Self::Complexes(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
         }
     }
 
@@ -168,9 +180,8 @@ impl Raw {
             Self::Apms(files) => files.iter().map(|file| &file.report).collect(),
             Self::Profiles(files) => files.iter().map(|file| &file.report).collect(),
             Self::Locations(files) => files.iter().map(|file| &file.report).collect(),
-            Self::Pairs(files) => files.iter().map(|file| &file.report).collect(),
-            Self::Complexes(file) => vec![&file.report],
-            Self::Labels(file) => vec![&file.report],
+            Self::Pairs(files) | Self::Labels(files) => files.iter().map(|file| &file.report).collect(),
+            Self::Complexes(files) => files.iter().map(|file| &file.report).collect(),
         }
     }
 }

@@ -10,11 +10,13 @@ use crate::read::complexes::RawComplexes;
 use crate::read::pairs::RawPairs;
 
 pub fn complexes(
-    file: &RawComplexes,
+    files: &[RawComplexes],
     report: &mut SourceReport,
     known: &mut Vec<KnownComplex>,
 ) -> Vec<Protein> {
-    for (name, keys) in &file.complexes {
+    for (file, (name, keys)) in
+        files.iter().flat_map(|file| file.complexes.iter().map(move |one| (file, one)))
+    {
         let mut members: Vec<Protein> = keys.iter().filter_map(|&key| file.keys.protein(key)).collect();
         members.sort_unstable();
         members.dedup();
@@ -38,11 +40,9 @@ pub fn complexes(
     distinct(known.iter().flat_map(|complex| &complex.members).copied())
 }
 
-pub fn labels(file: &RawPairs, report: &mut SourceReport, pairs: &mut Vec<LabelledPair>) -> Vec<Protein> {
+pub fn labels(files: &[RawPairs], report: &mut SourceReport, pairs: &mut Vec<LabelledPair>) -> Vec<Protein> {
     let mut conflicts = 0;
-    let edges = best_edges(std::slice::from_ref(file), report, |later, kept| {
-        conflicts += u64::from(later.score != kept.score)
-    });
+    let edges = best_edges(files, report, |later, kept| conflicts += u64::from(later.score != kept.score));
     pairs.extend(edges.iter().map(|edge| LabelledPair { a: edge.a, b: edge.b, positive: edge.score > 0.0 }));
     let positives = pairs.iter().filter(|pair| pair.positive).count();
     report.note(format!("{positives} positive and {} negative pairs", pairs.len() - positives));

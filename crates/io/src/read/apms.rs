@@ -151,7 +151,7 @@ fn read_amounts(row: Row, column: Option<usize>, amounts: &mut Vec<f32>) -> Resu
 }
 
 /// What amounts are, where no header says.
-fn quantity_of(rows: &[RawObservation]) -> Quantity {
+pub fn quantity_of(rows: &[RawObservation]) -> Quantity {
     if rows.iter().all(|row| row.amount == 1.0) {
         Quantity::Presence
     } else if are_counts(rows.iter().map(|row| row.amount)) {

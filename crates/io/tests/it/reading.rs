@@ -50,8 +50,8 @@ impl Inputs {
             "expression" => sources.expression.push(ProfileSource { file, ..ProfileSource::default() }),
             "location" => sources.location.push(LocationSource { file, ..LocationSource::default() }),
             "pairs" => sources.pairs.push(PairSource { file, ..PairSource::default() }),
-            "reference" => sources.reference = Some(path),
-            "reference_pairs" => sources.reference_pairs = Some(path),
+            "reference" => sources.reference = Some(path.into()),
+            "reference_pairs" => sources.reference_pairs = Some(path.into()),
             "identifiers" => sources.identifiers = Some(path),
             _ => panic!("no key {key}"),
         }

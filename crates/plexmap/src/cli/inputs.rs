@@ -29,12 +29,12 @@ pub struct InputArgs {
     /// An identifier map: the HGNC table, a UniProt export or two columns [default: names as written]
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
     pub ids: Option<PathBuf>,
-    /// Known complexes: CORUM, Complex Portal, GMT, or one complex a line
+    /// Known complexes: CORUM, Complex Portal, GMT, or one complex a line. Repeat it to join files
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
-    pub reference: Option<PathBuf>,
-    /// Labelled pairs (protein_a, protein_b, label), in place of those derived from the reference
+    pub reference: Vec<PathBuf>,
+    /// Labelled pairs (protein_a, protein_b, label), in place of those derived from the reference. Repeat it to join files
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
-    pub reference_pairs: Option<PathBuf>,
+    pub reference_pairs: Vec<PathBuf>,
     /// Whose complexes to take from a reference of several organisms, or "all" [default: human]
     #[arg(long, value_name = "NAME", help_heading = "Inputs")]
     pub organism: Option<String>,
@@ -67,8 +67,9 @@ impl InputArgs {
             sources.pairs = each(&self.pairs, |file| PairSource { file, ..PairSource::default() })?;
         }
         sources.identifiers = self.ids.clone().or(sources.identifiers.take());
-        sources.reference = self.reference.clone().or(sources.reference.take());
-        sources.reference_pairs = self.reference_pairs.clone().or(sources.reference_pairs.take());
+        let given = |files: &[PathBuf]| (!files.is_empty()).then(|| Files(files.to_vec()));
+        sources.reference = given(&self.reference).or(sources.reference.take());
+        sources.reference_pairs = given(&self.reference_pairs).or(sources.reference_pairs.take());
         sources.organism = self.organism.clone().or(sources.organism.take());
         if self.quantity.is_some() {
             sources.quantity = self.quantity.clone();

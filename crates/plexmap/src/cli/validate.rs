@@ -9,6 +9,7 @@ use plexmap_core::map::{Complex, Map};
 use plexmap_core::reference::{KnownComplex, Reference};
 use plexmap_core::validate::Annotation;
 use plexmap_io::folder::{Results, RunFolder, write_file};
+use plexmap_io::sources::Files;
 use plexmap_io::{Error, Identifiers};
 
 use super::sets::read_sets;
@@ -52,8 +53,9 @@ pub fn run(args: Args) -> Result<()> {
     inputs.extend([args.config.clone()].into_iter().chain(config.sources.identifiers.clone()));
     match &args.out {
         Some(out) if args.map.is_file() => {
-            let reference = args.reference.as_ref().or(config.sources.reference.as_ref());
-            let paths: Vec<&Path> = [&args.map].into_iter().chain(reference).map(PathBuf::as_path).collect();
+            let given = args.reference.clone().map(Files::from).or(config.sources.reference.clone());
+            let reference = given.unwrap_or_default().expand()?;
+            let paths: Vec<&Path> = [&args.map].into_iter().chain(&reference).map(PathBuf::as_path).collect();
             inputs.extend(paths.iter().map(PathBuf::from));
             of_file(&paths, &config, validation, out, &inputs)
         }

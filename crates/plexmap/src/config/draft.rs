@@ -32,8 +32,8 @@ pub fn describe(kind: FileKind, files: &[PathBuf]) -> Result<String> {
         FileKind::Annotations | FileKind::String | FileKind::StringNames => {
             return plexmap_io::read::skim(path, kind);
         }
-        FileKind::Reference => sources.reference = first.clone(),
-        FileKind::ReferencePairs => sources.reference_pairs = first.clone(),
+        FileKind::Reference => sources.reference = Some(file),
+        FileKind::ReferencePairs => sources.reference_pairs = Some(file),
         FileKind::Apms => sources.apms.push(ApmsSource { file, ..ApmsSource::default() }),
         FileKind::Cfms => sources.cfms.push(ProfileSource { file, ..ProfileSource::default() }),
         FileKind::Expression => sources.expression.push(ProfileSource { file, ..ProfileSource::default() }),

@@ -12,7 +12,7 @@ fn real_files_are_read_by_their_headers() {
     let profiles = |name: &&str| ProfileSource { file: file(name), ..ProfileSource::default() };
     let sources = Sources {
         identifiers: Some(data.join("ids/hgnc_complete_set.txt.gz")),
-        reference: Some(data.join("reference/corum2012_allComplexesCore.csv.gz")),
+        reference: Some(data.join("reference/corum2012_allComplexesCore.csv.gz").into()),
         apms: ["apms/saint_tip49/*", "apms/bioid/hippo*", "apms/bioid/youn*"]
             .map(|name| ApmsSource { file: file(name), ..ApmsSource::default() })
             .into(),
