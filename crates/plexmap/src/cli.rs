@@ -14,6 +14,7 @@ mod fetch;
 mod init;
 mod inputs;
 mod report;
+mod rows;
 mod run;
 mod score;
 mod sets;
@@ -22,7 +23,7 @@ mod split;
 mod sweep;
 mod validate;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -86,6 +87,10 @@ pub fn main() -> ExitCode {
         .init();
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
+        // A reader such as `head` has seen enough.
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             log::error!("{error:#}");
             ExitCode::FAILURE

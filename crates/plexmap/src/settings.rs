@@ -2,8 +2,9 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use plexmap_core::learn::folds::Split;
 use plexmap_core::learn::{Preset, Recipe};
@@ -21,10 +22,10 @@ pub struct Settings {
     #[arg(long, value_parser = named::<Preset>(&["default", "paper", "humap"]))]
     pub preset: Option<Preset>,
     /// Trees in the pair model [default: 300, or 500 in a forest]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = checked(trees))]
     pub trees: Option<NonZeroUsize>,
     /// Trees in each fold's model [default: as --trees, or a tenth of that in a forest]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = checked(trees))]
     pub fold_trees: Option<NonZeroUsize>,
     /// Cross-validate over groups of proteins, or over random pairs as the paper did [default: proteins]
     #[arg(long, value_parser = named::<Split>(&["proteins", "pairs"]))]
@@ -33,7 +34,7 @@ pub struct Settings {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Take no labels from reference complexes of more members than this
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = checked(size))]
     pub max_complex_size: Option<usize>,
     /// Also score proteins that have only expression or location evidence
     #[arg(long)]
@@ -42,16 +43,16 @@ pub struct Settings {
     #[arg(long, value_name = "FILE")]
     pub proteins: Option<PathBuf>,
     /// Keep every pair that scores at least this [default: from the scores, at most 0.65]
-    #[arg(long, value_name = "SCORE", value_parser = fraction)]
+    #[arg(long, value_name = "SCORE", value_parser = checked(fraction))]
     pub floor: Option<f32>,
     /// Cut the network where its estimated precision falls under this
-    #[arg(long, value_name = "P", value_parser = fraction)]
+    #[arg(long, value_name = "P", value_parser = checked(fraction))]
     pub precision: Option<f32>,
     /// Build complexes from the pairs that score at least this: the paper's t
-    #[arg(long, value_name = "T", value_parser = fraction, group = "cut")]
+    #[arg(long, value_name = "T", value_parser = checked(fraction), group = "cut")]
     pub threshold: Option<f32>,
     /// Build complexes from this percentage of the scored pairs [default in the paper preset: 0.02]
-    #[arg(long, value_name = "PERCENT", group = "cut")]
+    #[arg(long, value_name = "PERCENT", value_parser = checked(percentage), group = "cut")]
     pub top_percent: Option<f64>,
     /// Build complexes from this many of the best pairs
     #[arg(long, value_name = "N", group = "cut")]
@@ -60,7 +61,7 @@ pub struct Settings {
     #[arg(long, group = "cut", conflicts_with = "refine")]
     pub tune: bool,
     /// Paper preset: refine cliques with the pairs that score at least this, its t' [default: t - 0.02]
-    #[arg(long, value_name = "T", value_parser = fraction)]
+    #[arg(long, value_name = "T", value_parser = checked(fraction))]
     pub refine: Option<f32>,
     /// Paper preset: stop past this many cliques [default: 1000000]
     #[arg(long, value_name = "N")]
@@ -74,10 +75,31 @@ where
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value::<T>(name.into()))
 }
 
-fn fraction(text: &str) -> Result<f32> {
-    let value: f32 = text.parse()?;
+/// A value that is out of range in a flag is wrong usage, so flags are parsed with the checks of a config.
+fn checked<T: FromStr<Err: Into<Error>>>(
+    check: fn(T) -> Result<T>,
+) -> impl Fn(&str) -> Result<T> + Clone + Send + Sync {
+    move |text| check(text.parse().map_err(Into::into)?)
+}
+
+fn fraction(value: f32) -> Result<f32> {
     ensure!((0.0..=1.0).contains(&value), "it must lie between 0 and 1");
     Ok(value)
+}
+
+fn percentage(value: f64) -> Result<f64> {
+    ensure!(value > 0.0 && value <= 100.0, "it must lie above 0 and up to 100");
+    Ok(value)
+}
+
+fn trees(count: NonZeroUsize) -> Result<NonZeroUsize> {
+    ensure!(count.get() <= MOST_TREES, "a model has at most {MOST_TREES} trees");
+    Ok(count)
+}
+
+fn size(members: usize) -> Result<usize> {
+    ensure!(members >= 2, "a complex has at least 2 members");
+    Ok(members)
 }
 
 impl Settings {
@@ -112,27 +134,18 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let Recipe { preset, trees, fold_trees, .. } = self.recipe();
-        ensure!(trees.max(fold_trees) <= MOST_TREES, "a model has at most {MOST_TREES} trees");
+        self.trees.map(trees).transpose().context("trees")?;
+        self.fold_trees.map(trees).transpose().context("fold_trees")?;
+        self.max_complex_size.map(size).transpose().context("max_complex_size")?;
+        self.floor.map(fraction).transpose().context("floor")?;
+        self.precision.map(fraction).transpose().context("precision")?;
+        self.threshold.map(fraction).transpose().context("threshold")?;
+        self.top_percent.map(percentage).transpose().context("top_percent")?;
+        self.refine.map(fraction).transpose().context("refine")?;
         ensure!(self.cuts() <= 1, "give only one of threshold, top_percent, top_pairs and tune");
-        let scores = [
-            ("floor", self.floor),
-            ("precision", self.precision),
-            ("threshold", self.threshold),
-            ("refine", self.refine),
-        ];
-        for (name, value) in scores {
-            ensure!(
-                value.is_none_or(|value| (0.0..=1.0).contains(&value)),
-                "{name} must lie between 0 and 1"
-            );
-        }
         ensure!(
-            self.top_percent.is_none_or(|p| p > 0.0 && p <= 100.0),
-            "top_percent must lie above 0 and up to 100"
-        );
-        ensure!(
-            preset == Preset::Paper || !(self.tune || self.refine.is_some() || self.max_cliques.is_some()),
+            self.preset == Some(Preset::Paper)
+                || !(self.tune || self.refine.is_some() || self.max_cliques.is_some()),
             "tune, refine and max_cliques are settings of the paper's cliques: add --preset paper"
         );
         Ok(())

@@ -9,6 +9,7 @@ use plexmap_core::learn::ablate::{Bench, FAMILIES, PAIR_MODELS, Trial};
 use plexmap_io::write::values::cell;
 
 use super::run::Experiment;
+use crate::pipeline::inputs;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum By {
@@ -36,6 +37,7 @@ pub fn run(args: Args) -> Result<()> {
     let config = args.experiment.config()?;
     config.method.check()?;
     let (loaded, recipe) = (plexmap_io::load(&config.sources)?, config.method.recipe());
+    inputs::review(&loaded)?;
     let labels = Labels::new(&loaded.reference, &loaded.evidence, recipe.max_complex_size)?;
     let bench =
         |evidence: &_| Bench::new(&Features::new(evidence, recipe.preset.features()), &labels, recipe);

@@ -7,17 +7,18 @@ use anyhow::{Context, Result, ensure};
 use plexmap_core::learn::Preset;
 use plexmap_core::learn::classifier::log_odds;
 use plexmap_core::learn::measure::by_source;
-use plexmap_core::network::Network;
 
-use crate::pipeline::opened::{Opened, find};
-use crate::stored;
+use crate::pipeline::inputs::find;
+use crate::pipeline::opened::Opened;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plexmap explain map ILK RSU1")]
 pub struct Args {
     /// The folder of a run
     dir: PathBuf,
+    /// A protein, by any name that the run's identifier map knows
     a: String,
+    /// The other protein
     b: String,
 }
 
@@ -29,12 +30,12 @@ pub fn run(args: Args) -> Result<()> {
     let (a, b) = (find(&args.a)?, find(&args.b)?);
     ensure!(a != b, "{} and {} are the same protein", args.a, args.b);
     let (pair, model) = ((a.min(b), a.max(b)), &run.trained.model);
-    let (features, network) = rayon::join(|| run.features(), || run.results.load::<Network>(stored::NETWORK));
+    let (features, network) = rayon::join(|| run.features(), || run.network());
     let kept = network?.pair(pair.0, pair.1).copied();
     let (values, bins) = (features.values(&[pair]), features.bins(&[pair], &model.scales));
     let boosted = model.recipe.preset == Preset::Default;
     let hiding =
-        kept.filter(|kept| boosted && kept.label.is_some()).map(|_| model.folds.hiding(a.min(b), a.max(b)));
+        kept.filter(|kept| boosted && kept.label.is_some()).map(|_| model.folds.hiding(pair.0, pair.1));
     let (start, added) = model.classifiers.contributions(bins.row(0), hiding);
     let score = kept.map_or_else(|| model.classifiers.score(&bins, |_| None)[0], |kept| kept.edge.score);
     let (mut out, proteins) = (std::io::stdout().lock(), &run.loaded.evidence.proteins);

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plexmap_core::protein::Protein;
-use plexmap_io::folder::write_file;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
-use crate::pipeline::opened::{Opened, find_all};
+use crate::pipeline::inputs::find_all;
+use crate::pipeline::opened::Opened;
 
 /// The values in memory at a time.
 const BATCH: usize = 1 << 24;
@@ -39,16 +39,16 @@ pub fn run(args: Args) -> Result<()> {
         }
         text
     };
-    Ok(write_file(&args.out, &[run.results.files(), vec![args.pairs]].concat(), |out| {
-        let header: Vec<_> = features.list().iter().map(|feature| cell(&feature.name)).collect();
-        writeln!(out, "protein_a\tprotein_b\t{}", header.join("\t"))?;
-        listed.edges.chunks(BATCH.div_ceil(width)).try_for_each(|rows| {
-            let pairs: Vec<(Protein, Protein)> =
-                rows.iter().map(|r| (proteins[r.0 as usize], proteins[r.1 as usize])).collect();
-            let values = features.values(&pairs);
-            let texts: Vec<Vec<u8>> =
-                rows.par_chunks(1024).zip(values.par_chunks(1024 * width)).map(format).collect();
-            texts.iter().try_for_each(|text| out.write_all(text))
-        })
-    })?)
+    let texts = listed.edges.chunks(BATCH.div_ceil(width)).map(|rows| {
+        let pairs: Vec<(Protein, Protein)> =
+            rows.iter().map(|&(a, b, _)| (proteins[a as usize], proteins[b as usize])).collect();
+        rows.par_chunks(1024).zip(features.values(&pairs).par_chunks(1024 * width)).map(format).collect()
+    });
+    let header: Vec<_> = features.list().iter().map(|feature| cell(&feature.name)).collect();
+    super::rows::write(
+        &args.out,
+        &[run.results.files(), vec![args.pairs]].concat(),
+        &header.join("\t"),
+        texts,
+    )
 }

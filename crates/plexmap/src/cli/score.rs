@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plexmap_core::network::Network;
 use plexmap_core::network::scan::Scan;
 use plexmap_core::protein::{Edge, Protein};
-use plexmap_io::folder::write_file;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
-use crate::pipeline::opened::{Opened, find_all};
-use crate::stored;
+use crate::pipeline::inputs::find_all;
+use crate::pipeline::opened::Opened;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plexmap score map --proteins my_proteins.txt --out scores.tsv")]
@@ -30,7 +28,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let listed = plexmap_io::read::proteins(&args.proteins)?;
     let run = Opened::new(&args.dir)?;
-    let (features, network) = rayon::join(|| run.features(), || run.results.load::<Network>(stored::NETWORK));
+    let (features, network) = rayon::join(|| run.features(), || run.network());
     let network = network?;
     let names: BTreeMap<Protein, &String> =
         find_all(&run.loaded, &listed).into_iter().zip(&listed).rev().collect();
@@ -54,11 +52,7 @@ pub fn run(args: Args) -> Result<()> {
         text
     };
     let strips: Vec<usize> = (0..scan.triangle.strips()).collect();
-    Ok(write_file(&args.out, &[run.results.files(), vec![args.proteins]].concat(), |out| {
-        writeln!(out, "protein_a\tprotein_b\tscore")?;
-        strips.chunks(2 * rayon::current_num_threads()).try_for_each(|strips| {
-            let texts: Vec<Vec<u8>> = strips.par_iter().copied().map(format).collect();
-            texts.iter().try_for_each(|text| out.write_all(text))
-        })
-    })?)
+    let batches = strips.chunks(2 * rayon::current_num_threads());
+    let texts = batches.map(|strips| strips.par_iter().copied().map(format).collect());
+    super::rows::write(&args.out, &[run.results.files(), vec![args.proteins]].concat(), "score", texts)
 }

@@ -21,6 +21,7 @@ pub struct Args {
     /// Which part to score, from 1/N to N/N
     #[arg(value_name = "I/N", value_parser = shard)]
     shard: Shard,
+    /// The part's scores, for `plexmap merge`
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }

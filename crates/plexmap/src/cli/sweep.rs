@@ -7,15 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::Matching;
-use plexmap_core::network::Network;
 use plexmap_core::overlap::Index;
 use plexmap_core::protein::{Members, Proteins};
 use plexmap_io::read::NamedComplex;
 
-use crate::pipeline::opened::{Opened, find, find_all};
+use crate::pipeline::inputs::{find, find_all};
+use crate::pipeline::opened::Opened;
 use crate::pipeline::progress::Progress;
 use crate::pipeline::sweep::{self, Point};
-use crate::stored;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plexmap sweep map\n  plexmap sweep map --gold held_out_complexes.txt")]
@@ -28,7 +27,8 @@ pub struct Args {
 }
 
 fn gold(run: &Opened, file: &Path) -> Result<Vec<Members>> {
-    let listed = plexmap_io::read::complexes(file, None, |name| find(&run.loaded, name).is_some())?;
+    let organism = run.job.config.sources.organism.as_deref();
+    let listed = plexmap_io::read::complexes(file, organism, |name| find(&run.loaded, name).is_some())?;
     let names: Proteins = listed.iter().flat_map(|complex| &complex.members).cloned().collect();
     let proteins = find_all(&run.loaded, names.names());
     let members = |complex: &NamedComplex| {
@@ -40,7 +40,7 @@ fn gold(run: &Opened, file: &Path) -> Result<Vec<Members>> {
 
 pub fn run(args: Args) -> Result<()> {
     let (run, progress) = (Opened::new(&args.dir)?, Progress::shown());
-    let network: Network = run.results.load(stored::NETWORK)?;
+    let network = run.network()?;
     let reference: Vec<Members> =
         run.loaded.reference.complexes.iter().map(|known| known.members.clone()).collect();
     let (edges, gold, train) = match &args.gold {

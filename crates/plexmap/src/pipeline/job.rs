@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use plexmap_io::folder::{Results, RunFolder, sha256, sha256_files};
 use serde::{Deserialize, Serialize};
 
@@ -27,10 +27,6 @@ impl Job {
         let config = Config { method: config.method.resolved(), ..config.clone() };
         let Config { sources, method, .. } = &config;
         method.check()?;
-        ensure!(
-            sources.reference.is_some() || sources.reference_pairs.is_some(),
-            "there is no reference to learn from: give --reference FILE, or `reference` in the config"
-        );
         let digests = |files: Vec<PathBuf>| {
             anyhow::Ok(files.iter().cloned().zip(sha256_files(&files)?).collect::<BTreeMap<_, _>>())
         };

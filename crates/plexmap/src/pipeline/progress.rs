@@ -1,16 +1,25 @@
-//! Tells how far a run is, and times its stages.
+//! Tells how far a run is, and remembers what each stage took.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use plexmap_io::folder::Staged;
+use serde::Serialize;
 
-/// The default shows nothing.
+#[derive(Clone, Default, Serialize)]
+pub struct Spent {
+    /// The stages that were read from the folder.
+    reused: Vec<&'static str>,
+    seconds: BTreeMap<&'static str, f64>,
+}
+
+/// The default draws no bars.
 #[derive(Default)]
 pub struct Progress {
     shown: bool,
-    seconds: Mutex<BTreeMap<&'static str, f64>>,
+    spent: Mutex<Spent>,
 }
 
 impl Progress {
@@ -32,11 +41,24 @@ impl Progress {
         bar.finish_and_clear();
         let seconds = start.elapsed().as_secs_f64();
         log::info!("{name:10} {seconds:6.1} s");
-        *self.seconds.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_default() += seconds;
+        *self.lock().seconds.entry(name).or_default() += seconds;
         result
     }
 
-    pub fn seconds(&self) -> BTreeMap<&'static str, f64> {
-        self.seconds.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// Takes a stage's value, noting whether it came from the folder.
+    pub fn note<T>(&self, name: &'static str, staged: Staged<T>) -> T {
+        if staged.reused {
+            log::info!("{name:10} reused from the folder");
+            self.lock().reused.push(name);
+        }
+        staged.value
+    }
+
+    pub fn spent(&self) -> Spent {
+        self.lock().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Spent> {
+        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

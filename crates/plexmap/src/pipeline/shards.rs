@@ -1,5 +1,6 @@
 //! Scoring divided among machines: each scores one shard of a trained folder, and one merges them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -13,49 +14,44 @@ use super::progress::Progress;
 use crate::stored;
 
 #[derive(Serialize, Deserialize)]
-struct Scored {
-    model_key: String,
+struct ShardFile {
+    origin: String,
     shard: Shard,
     kept: Kept,
 }
 
+/// What decides a shard's scores.
+fn origin(job: &Job) -> String {
+    format!("{} {}", env!("CARGO_PKG_VERSION"), job.model_key)
+}
+
 pub fn score(dir: &Path, shard: Shard, out: &Path) -> Result<()> {
     let (run, progress) = (Opened::new(dir)?, Progress::shown());
-    let model_key = Job::load(&run.results)?.model_key;
-    let scored = Scored { model_key, shard, kept: run.stages(&progress)?.scan(&run.trained, shard) };
-    Ok(folder::write_file(out, &run.results.files(), |out| folder::encode(out, stored::SHARD, &scored))?)
+    let kept = run.stages(&progress)?.scan(&run.trained, shard);
+    let file = ShardFile { origin: origin(&run.job), shard, kept };
+    Ok(folder::write_file(out, &run.results.files(), |out| folder::encode(out, stored::SHARD, &file))?)
 }
 
 /// The kept pairs of a complete set of shards of `job`.
 pub fn merge(job: &Job, files: &[PathBuf], features: usize) -> Result<Kept> {
-    let mut shards: Vec<(Scored, &PathBuf)> = Vec::new();
-    for file in files {
-        let scored: Scored = folder::load(file, stored::SHARD)?;
-        let (name, Shard { index, count }) = (file.display(), scored.shard);
+    let (mut given, mut parts, mut all) = (BTreeMap::new(), Vec::new(), None);
+    for path in files {
+        let file: ShardFile = folder::load(path, stored::SHARD)?;
+        let (name, Shard { index, count }) = (path.display(), file.shard);
         ensure!(
-            scored.model_key == job.model_key,
-            "{name} was scored with another model or other inputs: score it again"
+            file.origin == origin(job),
+            "{name} was scored with another model, other inputs or another version: score it again"
         );
-        for (Scored { shard, .. }, other) in &shards {
-            let other = other.display();
-            ensure!(
-                shard.count == count,
-                "{name} is one of {count} shards, but {other} is one of {}",
-                shard.count
-            );
-            ensure!(
-                shard.index != index,
-                "shard {} of {count} is given twice: {other} and {name}",
-                index + 1
-            );
+        let (first, expected) = (files[0].display(), *all.get_or_insert(count));
+        ensure!(count == expected, "{name} is one of {count} shards, but {first} is one of {expected}");
+        if let Some(other) = given.insert(index, path) {
+            bail!("shard {} of {count} is given twice: {} and {name}", index + 1, other.display());
         }
-        shards.push((scored, file));
+        parts.push(file.kept);
     }
-    let count = shards.first().map_or(1, |(scored, _)| scored.shard.count);
-    if let Some(index) =
-        (0..count).find(|&index| shards.iter().all(|(scored, _)| scored.shard.index != index))
-    {
-        bail!("shard {} of {count} is missing ({} are given)", index + 1, shards.len());
+    let count = all.unwrap_or(1);
+    if let Some(index) = (0..count).find(|index| !given.contains_key(index)) {
+        bail!("shard {} of {count} is missing ({} are given)", index + 1, given.len());
     }
-    Ok(Kept::merge(shards.into_iter().map(|(scored, _)| scored.kept).collect(), features))
+    Ok(Kept::merge(parts, features))
 }

@@ -11,10 +11,10 @@ use plexmap_core::network::Network;
 use plexmap_core::network::scan::{self, Kept, Scan, Shard};
 use plexmap_core::protein::Protein;
 use plexmap_core::reference::Reference;
+use plexmap_io::Loaded;
 use serde::{Deserialize, Serialize};
 
 use super::progress::Progress;
-use crate::settings::Settings;
 
 /// A model, and the pairs that it is to score and keep.
 #[derive(Serialize, Deserialize)]
@@ -35,12 +35,8 @@ pub struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(
-        evidence: &'a Evidence,
-        reference: &'a Reference,
-        recipe: Recipe,
-        progress: &'a Progress,
-    ) -> Result<Self> {
+    pub fn new(loaded: &'a Loaded, recipe: Recipe, progress: &'a Progress) -> Result<Self> {
+        let Loaded { evidence, reference, .. } = loaded;
         let labels = Labels::new(reference, evidence, recipe.max_complex_size)?;
         Ok(Self { evidence, reference, labels, progress, recipe, features: OnceLock::new() })
     }
@@ -50,26 +46,20 @@ impl<'a> Stages<'a> {
         self.features.get_or_init(|| self.progress.stage("features", 0, prepare))
     }
 
-    /// `listed` are the proteins that the settings' file names.
-    pub fn train(&self, settings: &Settings, listed: Option<Vec<Protein>>) -> Result<Trained> {
+    /// `proteins` are those to score. Without a `floor`, one is chosen from a sample of their scores.
+    pub fn train(&self, proteins: Vec<Protein>, floor: Option<f32>) -> Result<Trained> {
         let (features, Recipe { trees, fold_trees, split, .. }) = (self.features(), self.recipe);
         ensure!(!features.list().is_empty(), "the humap preset needs AP-MS, CF-MS or ready-made scores");
-        let mut proteins = listed.unwrap_or_else(|| self.evidence.covered(settings.any_evidence));
-        if proteins.is_empty() && settings.proteins.is_none() {
-            proteins = self.evidence.covered(true);
-        }
-        ensure!(proteins.len() > 1, "fewer than two of the proteins to score are in the data");
         let Labels { positives, negatives, proteins: labelled, .. } = &self.labels;
         log::info!(
-            "{} features; {} positive and {negatives} negative pairs of {} reference proteins; {} proteins to score",
-            features.list().len(),
+            "  {} positive and {negatives} negative pairs of {} reference proteins; {} proteins to score",
             positives.len(),
             labelled.len(),
             proteins.len(),
         );
         self.progress.stage("train", (trees + fold_trees * split.folds()) as u64, |bar| {
             let model = Model::train(features, &self.labels, self.recipe, &|| bar.inc(1));
-            let floor = scan::floor(features, &model, &proteins, settings.floor)?;
+            let floor = scan::floor(features, &model, &proteins, floor)?;
             Ok(Trained { model, proteins, floor })
         })
     }
