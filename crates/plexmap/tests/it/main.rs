@@ -1,10 +1,16 @@
 //! Tests of the command, a module for each topic.
 
+mod ask;
 mod cluster;
 mod evaluate;
 mod fetch;
 mod input_limits;
 mod inputs;
+mod library;
 mod output;
+mod reuse;
+mod run;
 mod scratch;
+mod simulated;
+mod tiny;
 mod validate;
