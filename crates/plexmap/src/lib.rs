@@ -13,10 +13,13 @@ pub mod cli;
 mod config;
 mod fetch;
 mod library;
-mod pipeline;
+// This and `stored` are reached by the example that the benchmarks time.
+#[doc(hidden)]
+pub mod pipeline;
 mod report;
 mod settings;
-mod stored;
+#[doc(hidden)]
+pub mod stored;
 
 pub use library::{Complex, Error, Map, Pair, map};
 pub use plexmap_core::learn::Preset;

@@ -8,8 +8,7 @@ use plexmap_core::learn::Preset;
 use plexmap_core::learn::classifier::log_odds;
 use plexmap_core::learn::measure::by_source;
 
-use crate::pipeline::inputs::find;
-use crate::pipeline::opened::Opened;
+use crate::pipeline::opened::{Opened, find};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plexmap explain map ILK RSU1")]

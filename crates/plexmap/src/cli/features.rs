@@ -7,8 +7,7 @@ use plexmap_core::protein::Protein;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
-use crate::pipeline::inputs::find_all;
-use crate::pipeline::opened::Opened;
+use crate::pipeline::opened::{Opened, find_all};
 
 /// The values in memory at a time.
 const BATCH: usize = 1 << 24;

@@ -9,8 +9,7 @@ use plexmap_core::protein::{Edge, Protein};
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
-use crate::pipeline::inputs::find_all;
-use crate::pipeline::opened::Opened;
+use crate::pipeline::opened::{Opened, find_all};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plexmap score map --proteins my_proteins.txt --out scores.tsv")]

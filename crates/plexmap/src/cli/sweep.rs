@@ -11,8 +11,7 @@ use plexmap_core::overlap::Index;
 use plexmap_core::protein::{Members, Proteins};
 use plexmap_io::read::NamedComplex;
 
-use crate::pipeline::inputs::{find, find_all};
-use crate::pipeline::opened::Opened;
+use crate::pipeline::opened::{Opened, find, find_all};
 use crate::pipeline::progress::Progress;
 use crate::pipeline::sweep::{self, Point};
 

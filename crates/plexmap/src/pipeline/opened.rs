@@ -8,6 +8,7 @@ use plexmap_core::network::Network;
 use plexmap_io::Loaded;
 use plexmap_io::folder::Results;
 
+pub use super::inputs::{find, find_all};
 use super::job::Job;
 use super::progress::Progress;
 use super::stages::{Stages, Trained};
