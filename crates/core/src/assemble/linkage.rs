@@ -53,3 +53,49 @@ pub fn nodes(proteins: usize, edges: impl Iterator<Item = Edge>) -> Vec<Members>
     }
     found
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::graph::Graph;
+    use crate::protein::pairs_of;
+
+    /// Merges the closest two groups, looking at every pair each time.
+    fn slow(graph: &Graph) -> Vec<Members> {
+        let (mut groups, mut found): (Vec<Members>, _) =
+            (graph.nodes().map(|node| vec![node]).collect(), Vec::new());
+        loop {
+            let mean = |(x, y): (u32, u32)| {
+                let (x, y) = (&groups[x as usize], &groups[y as usize]);
+                let sum: f32 =
+                    x.iter().flat_map(|&a| y.iter().filter_map(move |&b| graph.weight(a, b))).sum();
+                sum / (x.len() * y.len()) as f32
+            };
+            let places: Vec<u32> = (0..groups.len() as u32).collect();
+            let best = pairs_of(&places)
+                .filter(|&pair| mean(pair) > 0.0)
+                .max_by(|&a, &b| mean(a).total_cmp(&mean(b)));
+            let Some((x, y)) = best else { return found };
+            let joining = groups.remove(y as usize);
+            groups[x as usize].extend(joining);
+            groups[x as usize].sort_unstable();
+            found.push(groups[x as usize].clone());
+        }
+    }
+
+    #[test]
+    fn chains_give_the_tree_that_merging_the_closest_groups_gives() {
+        for seed in 0..30 {
+            let (mut rng, proteins) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::from_iter(0..25));
+            let edge =
+                |(a, b)| rng.random_bool(0.15).then(|| Edge { a, b, score: rng.random_range(0.01..1.0) });
+            let graph = Graph::new(pairs_of(&proteins).filter_map(edge));
+            let [fast, slow] =
+                [nodes(graph.len(), graph.edges()), slow(&graph)].map(std::collections::BTreeSet::from_iter);
+            assert_eq!(fast, slow);
+        }
+    }
+}

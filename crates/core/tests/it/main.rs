@@ -3,6 +3,7 @@
 mod cluster;
 mod evaluate;
 mod features;
+mod learn;
 mod letters;
 mod split;
 mod validate;

@@ -98,11 +98,10 @@ fn cuts(
     let (floor, edges) = (trained.floor, network.edges());
     let share = |percent: f64| Top::Share { share: percent / 100.0, of: network.pairs_scored };
     let asked = settings.top_percent.map(share).or(settings.top_pairs.map(|count| Top::Count(count.get())));
-    let top = asked.or(match trained.model.recipe.preset {
-        Preset::Default => None,
-        Preset::Paper => Some(share(PAPER_PERCENT)),
-        Preset::Humap => Some(Top::Count(HUMAP_PAIRS_PER_PROTEIN * trained.proteins.len())),
-    });
+    let preset = trained.model.recipe.preset;
+    let asked = asked.or((preset == Preset::Paper && settings.threshold.is_none()).then(|| share(PAPER_PERCENT)));
+    let at_most = Top::Count(HUMAP_PAIRS_PER_PROTEIN * trained.proteins.len());
+    let top = asked.or((preset == Preset::Humap).then_some(at_most));
     let mut cuts = Cuts {
         floor,
         threshold: settings.threshold.or_else(|| top?.threshold(&edges)),
