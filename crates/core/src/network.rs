@@ -1,6 +1,5 @@
 //! From the pair model to the network of pairs worth keeping, with what is known of each.
 
-pub mod context;
 pub mod scan;
 
 use rayon::prelude::*;
@@ -11,7 +10,6 @@ use crate::evidence::Evidence;
 use crate::features::Copies;
 use crate::labels::Labels;
 use crate::learn::calibrate::Calibration;
-use crate::learn::measure::Tested;
 use crate::learn::support::Supports;
 use crate::learn::{Model, Preset, measure};
 use crate::map::Pair;
@@ -29,19 +27,19 @@ pub struct Network {
 
 impl Network {
     pub fn new(kept: Kept, model: &Model, labels: &Labels, evidence: &Evidence) -> Self {
-        let Kept { mut edges, bins, floor, pairs_scored } = kept;
+        let Kept { mut edges, bins, pairs_scored } = kept;
         let known: Vec<Option<bool>> = edges.par_iter().map(|edge| labels.of(edge.a, edge.b)).collect();
-        let mut held_out = model.held_out.clone();
         if model.recipe.preset == Preset::Default {
-            context::rescore(&mut edges, &bins, &known, floor, model, labels);
-            held_out.pairs.par_iter_mut().for_each(|Tested { edge, .. }| {
-                if let Ok(at) = edges.binary_search_by_key(&(edge.a, edge.b), |kept| (kept.a, kept.b)) {
-                    *edge = edges[at];
-                }
-            });
+            // Training labels are scored by models that never saw them, so that they look no better than new pairs.
+            let labelled: Vec<usize> = (0..edges.len()).filter(|&at| known[at].is_some()).collect();
+            let hiding =
+                |row: usize| Some(model.folds.hiding(edges[labelled[row]].a, edges[labelled[row]].b));
+            let scores = model.classifiers.score(&bins.select(labelled.iter().copied()), hiding);
+            labelled.into_iter().zip(scores).for_each(|(at, score)| edges[at].score = score);
         }
+        let held_out = &model.held_out;
         let ((calibration, copies), pair_metrics) = rayon::join(
-            || (Calibration::new(&held_out), Copies::new(evidence)),
+            || (Calibration::new(held_out), Copies::new(evidence)),
             || held_out.metrics(&model.folds, labels),
         );
         let supports = Supports::new(&model.features, &model.scales);

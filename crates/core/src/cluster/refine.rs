@@ -9,6 +9,9 @@ use super::{Cluster, ranked};
 use crate::graph::Graph;
 use crate::protein::Protein;
 
+/// The paper's t − t'.
+pub const RELAXATION: f32 = 0.02;
+
 /// Grows each of `cliques` to a maximal clique of `relaxed`. Those that become the same are listed once.
 pub fn refine(cliques: &[Cluster], relaxed: &Graph) -> Vec<Cluster> {
     ranked(cliques.par_iter().map(|clique| grow(clique.clone(), relaxed)).collect())

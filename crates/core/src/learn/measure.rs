@@ -17,7 +17,7 @@ use crate::protein::{Edge, Protein};
 const HUB_PARTNERS: u32 = 30;
 
 /// Labelled pairs, each scored by a model that did not train on it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct HeldOut {
     pub pairs: Vec<Tested>,
     /// Brings the tested pairs to the prevalence of all labelled ones.

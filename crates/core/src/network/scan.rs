@@ -40,7 +40,6 @@ impl Shard {
 pub struct Kept {
     pub edges: Vec<Edge>,
     pub bins: Matrix,
-    pub floor: f32,
     pub pairs_scored: u64,
 }
 
@@ -59,7 +58,6 @@ impl Kept {
         Self {
             edges: places.into_iter().map(|place| place.0).collect(),
             bins: Matrix::new(features, bins),
-            floor: parts.iter().map(|part| part.floor).fold(0.0, f32::max),
             pairs_scored: parts.iter().map(|part| part.pairs_scored).sum(),
         }
     }
@@ -109,7 +107,7 @@ impl<'a> Scan<'a> {
             });
             let pairs_scored = self.triangle.pairs_in(strip);
             scored(pairs_scored);
-            Kept { edges, bins: Matrix::new(features, bins), floor, pairs_scored }
+            Kept { edges, bins: Matrix::new(features, bins), pairs_scored }
         };
         // Taken in order, the longest strips come first, and the threads finish together.
         Kept::merge(self.strips(shard).into_iter().par_bridge().map(keep).collect(), features)

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         writeln!(
             out,
             "{rest:+8.3}  {}",
-            if boosted { "the network around the pair" } else { "never seen together" }
+            if boosted { "averaging two folds' models" } else { "never seen together" }
         )?;
     }
     Ok(writeln!(out, "{total:+8.3}  in all")?)

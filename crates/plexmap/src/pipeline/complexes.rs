@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use plexmap_core::assemble::assemble;
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
-use plexmap_core::cluster::refine::refine;
+use plexmap_core::cluster::refine::{RELAXATION, refine};
 use plexmap_core::cluster::two_stage::TwoStage;
 use plexmap_core::cluster::{Cluster, Top};
 use plexmap_core::evaluate::matching::Matching;
@@ -21,8 +21,6 @@ use super::sweep;
 use crate::settings::Settings;
 
 const PAPER_PERCENT: f64 = 0.02;
-/// The paper's t − t'.
-pub const RELAXATION: f32 = 0.02;
 /// hu.MAP 1.0 has 64,000 pairs inside complexes, about four for each protein that it measured.
 const HUMAP_PAIRS_PER_PROTEIN: usize = 4;
 
@@ -99,7 +97,8 @@ fn cuts(
     let share = |percent: f64| Top::Share { share: percent / 100.0, of: network.pairs_scored };
     let asked = settings.top_percent.map(share).or(settings.top_pairs.map(|count| Top::Count(count.get())));
     let preset = trained.model.recipe.preset;
-    let asked = asked.or((preset == Preset::Paper && settings.threshold.is_none()).then(|| share(PAPER_PERCENT)));
+    let asked =
+        asked.or((preset == Preset::Paper && settings.threshold.is_none()).then(|| share(PAPER_PERCENT)));
     let at_most = Top::Count(HUMAP_PAIRS_PER_PROTEIN * trained.proteins.len());
     let top = asked.or((preset == Preset::Humap).then_some(at_most));
     let mut cuts = Cuts {

@@ -2,7 +2,7 @@
 
 use plexmap_core::cluster::Top;
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
-use plexmap_core::cluster::refine::refine;
+use plexmap_core::cluster::refine::{RELAXATION, refine};
 use plexmap_core::evaluate::matching::Matching;
 use plexmap_core::graph::Graph;
 use plexmap_core::network::Network;
@@ -10,7 +10,6 @@ use plexmap_core::network::scan::{HIGHEST_FLOOR, Scan, Shard};
 use plexmap_core::overlap::Index;
 use plexmap_core::protein::{Edge, Members};
 
-use super::complexes::RELAXATION;
 use super::stages::{Stages, Trained};
 
 const PERCENTS: [f64; 6] = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05];
@@ -35,8 +34,9 @@ pub fn grid<T>(
 ) -> Vec<Point<T>> {
     let (all, mut points) = (network.edges(), Vec::new());
     for percent in PERCENTS {
-        let Some(threshold) = Top::Share { share: percent / 100.0, of: network.pairs_scored }.threshold(&all)
-        else {
+        let top = Top::Share { share: percent / 100.0, of: network.pairs_scored };
+        let Some(threshold) = top.threshold(&all).filter(|_| top.count() <= all.len()) else {
+            log::warn!("the top {percent}% and all larger shares reach under the floor, and are left out");
             break;
         };
         let Ok(cliques) = maximal_cliques(&Graph::at_least(edges, threshold), BUDGET) else {
