@@ -18,7 +18,7 @@ from peers.tables import THREADS, Tables, timed
 
 TIMED_PAIRS = 100_000
 # YDF's boosting is wanted for its scoring, whose cost depends on the size of the trees and not on the rows.
-YDF_BOOSTING_ROWS = 40_000
+YDF_BOOSTING_ROWS = 15_000
 
 
 @dataclass
@@ -90,8 +90,8 @@ def ydf(rows: Rows, trees: int, boosting: bool) -> Fitted:
         return {f"f{at}": values[:, at] for at in range(values.shape[1])}
 
     def engine(values: np.ndarray) -> float:
-        result = model.benchmark(columns(values), 0.6, 0.1, batch_size=500, num_threads=THREADS)
-        return result.duration_per_example
+        results = (model.benchmark(columns(values), 0.3, 0.05, batch, THREADS) for batch in (100, 500))
+        return min(result.duration_per_example for result in results)
 
     ydf.verbose(0)
     step = max(1, len(rows.labels) // YDF_BOOSTING_ROWS) if boosting else 1
@@ -102,7 +102,8 @@ def ydf(rows: Rows, trees: int, boosting: bool) -> Fitted:
         "num_threads": THREADS,
         "max_depth": -1,
         "min_examples": 1,
-        "discretize_numerical_columns": True,
+        # Bins make the fit faster, but rule out one of the scoring engines.
+        "discretize_numerical_columns": not boosting,
         "num_discretized_numerical_bins": rows.about["bins"],
     }
     model: Any
