@@ -20,8 +20,6 @@ use crate::protein::{Edge, Protein};
 pub struct Network {
     /// Sorted by proteins.
     pub pairs: Vec<Pair>,
-    /// The whole model's score of each pair, which differs where a pair was scored again out of fold.
-    pub fitted: Vec<f32>,
     pub pairs_scored: u64,
     /// Without the figures of complexes.
     pub metrics: Metrics,
@@ -31,7 +29,6 @@ impl Network {
     pub fn new(kept: Kept, model: &Model, labels: &Labels, evidence: &Evidence) -> Self {
         let Kept { mut edges, bins, pairs_scored } = kept;
         let known: Vec<Option<bool>> = edges.par_iter().map(|edge| labels.of(edge.a, edge.b)).collect();
-        let fitted = edges.iter().map(|edge| edge.score).collect();
         if model.recipe.preset == Preset::Default {
             // Training labels are scored by models that never saw them, so that they look no better than new pairs.
             let labelled: Vec<usize> = (0..edges.len()).filter(|&at| known[at].is_some()).collect();
@@ -65,12 +62,7 @@ impl Network {
             importance: measure::importance(&model.features, &model.classifiers.whole),
             ..Metrics::default()
         };
-        Self {
-            pairs: edges.into_par_iter().enumerate().map(describe).collect(),
-            fitted,
-            pairs_scored,
-            metrics,
-        }
+        Self { pairs: edges.into_par_iter().enumerate().map(describe).collect(), pairs_scored, metrics }
     }
 
     pub fn edges(&self) -> Vec<Edge> {

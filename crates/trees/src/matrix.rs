@@ -43,8 +43,11 @@ impl Matrix {
         Self { features: self.features, bins }
     }
 
-    /// Bins rows of `N` values.
-    pub fn of_values<const N: usize>(rows: &[[f32; N]], scales: &[Scale; N]) -> Self {
+    /// Bins rows of `N` values, on scales fitted to them.
+    pub fn of_values<const N: usize>(rows: &[[f32; N]]) -> Self {
+        let sample = || rows.iter().step_by(rows.len().div_ceil(20_000).max(1));
+        let scales: Vec<Scale> =
+            (0..N).into_par_iter().map(|at| Scale::fit(sample().map(|row| row[at]))).collect();
         let bins: Vec<[u8; N]> =
             rows.par_iter().map(|row| std::array::from_fn(|at| scales[at].bin(row[at]))).collect();
         Self::new(N, bins.into_flattened())

@@ -10,7 +10,6 @@ use crate::protein::{Members, Protein};
 /// Outsiders are looked for among this many partners of each member, beyond twice the candidate's size.
 const NEAREST: usize = 40;
 const OUTDONE: f32 = 1.15;
-pub const FEATURES: usize = 25;
 
 pub struct Described {
     pub members: Members,
@@ -18,12 +17,11 @@ pub struct Described {
     pub inner: f32,
     /// The best outsider's mean score with the members.
     pub outsider: f32,
-    pub trees: u32,
-    pub seeds: u32,
+    pub trees: f32,
     /// The plain rule: the inner score less half the outsider's, and less for a small group.
     pub plain_score: f32,
     /// What the ranker sees.
-    pub features: [f32; FEATURES],
+    pub features: [f32; 25],
 }
 
 struct Node {
@@ -31,30 +29,16 @@ struct Node {
     strength: f32,
 }
 
-impl Described {
-    /// Whether no outsider fits clearly better than the members do.
-    pub fn is_plausible(&self) -> bool {
-        self.outsider < OUTDONE * self.inner
-    }
-}
-
-/// A network, made ready for describing groups in it.
-pub struct Describer(Vec<Node>);
-
-impl Describer {
-    /// Members are below `proteins`.
-    pub fn new(graph: &Graph, proteins: usize) -> Self {
-        let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
-        Self((0..proteins as Protein).into_par_iter().map(node).collect())
-    }
-
-    pub fn describe(&self, candidates: Vec<Candidate>) -> impl ParallelIterator<Item = Described> {
-        let scratch = || (Pull::new(self.0.len()), vec![false; self.0.len()]);
-        candidates
-            .into_par_iter()
-            .with_min_len(256)
-            .map_init(scratch, |(pull, inside), c| one(&self.0, c, pull, inside))
-    }
+/// Leaves out a candidate that an outsider fits clearly better than its members do.
+pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
+    let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
+    let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
+    let scratch = || (Pull::new(graph.len()), vec![false; graph.len()]);
+    let described = candidates
+        .into_par_iter()
+        .with_min_len(256)
+        .map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside));
+    described.filter(|candidate| candidate.outsider < OUTDONE * candidate.inner).collect()
 }
 
 /// The least, the mean and the most of some values.
@@ -108,7 +92,7 @@ fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull, inside: &mut [bool
     }
     pull.clear();
     members.iter().for_each(|&member| inside[member as usize] = false);
-    let (inner, outsider, trees, seeds) = (support.mean, outsiders[0], candidate.trees, candidate.seeds);
+    let (inner, outsider, trees) = (support.mean, outsiders[0], candidate.trees as f32);
     let plain_score = (inner - outsider / 2.0) * (1.0 - 0.6 / size);
     let features = [
         size,
@@ -133,9 +117,9 @@ fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull, inside: &mut [bool
         strength.mean,
         nearest.least,
         nearest.mean,
-        trees as f32,
-        seeds as f32 / size,
+        trees,
+        candidate.seeds as f32 / size,
         plain_score,
     ];
-    Described { members: candidate.members, inner, outsider, trees, seeds, plain_score, features }
+    Described { members: candidate.members, inner, outsider, trees, plain_score, features }
 }

@@ -58,33 +58,28 @@ impl Map {
         });
     }
 
-    /// Gives each complex a tier by its confidence, and that tier's hit rate in `out_of_fold`. Of the clusters that
-    /// `reference` can judge, a hit matches a known complex that no better one has taken.
-    pub fn grade(&mut self, out_of_fold: &[Cluster], reference: &Index) -> Vec<Tier> {
-        let tier_of = |score: f32| TIERS.partition_point(|&least| score < least);
-        let (mut taken, mut counts) = (vec![false; reference.len()], [(0, 0); TIERS.len() + 1]);
-        for Cluster { members, score } in out_of_fold {
-            let Some(matches) = judge(members, reference, &Index::default()) else { continue };
-            let (hits, judged) = &mut counts[tier_of(*score)];
-            *judged += 1;
-            if let Some(best) = matches
-                .iter()
-                .filter(|found| !taken[found.complex])
-                .max_by(|a, b| a.score.total_cmp(&b.score))
-            {
-                taken[best.complex] = true;
-                *hits += 1;
-            }
-        }
+    /// Gives each complex a tier by its confidence, and that tier's hit rate. Of the complexes that `reference`
+    /// can judge, a hit matches a known complex that no better one has taken.
+    pub fn grade(&mut self, reference: &Index) -> Vec<Tier> {
+        let tier_of = |complex: &Complex| 1 + TIERS.partition_point(|&least| complex.score < least) as u8;
+        let mut taken = vec![false; reference.len()];
+        let mut hit = |complex: &Complex| {
+            let free = judge(&complex.members, reference, &Index::default())?
+                .into_iter()
+                .filter(|found| !taken[found.complex]);
+            let best = free.max_by(|a, b| a.score.total_cmp(&b.score));
+            Some(best.map(|best| taken[best.complex] = true).is_some())
+        };
         let grade = |complexes: &mut [Complex]| {
-            let at = tier_of(complexes[0].score);
-            let (tier, (hits, judged)) = (at as u8 + 1, counts[at]);
-            let hit_rate = (judged > 0).then(|| hits as f32 / judged as f32);
+            let hits: Vec<bool> = complexes.iter().filter_map(&mut hit).collect();
+            let (tier, judged) = (tier_of(&complexes[0]), hits.len());
+            let hit_rate =
+                (judged > 0).then(|| hits.iter().filter(|&&hit| hit).count() as f32 / judged as f32);
             complexes
                 .iter_mut()
                 .for_each(|complex| (complex.tier, complex.tier_hit_rate) = (Some(tier), hit_rate));
             Tier { tier, complexes: complexes.len(), judged, hit_rate }
         };
-        self.complexes.chunk_by_mut(|a, b| tier_of(a.score) == tier_of(b.score)).map(grade).collect()
+        self.complexes.chunk_by_mut(|a, b| tier_of(a) == tier_of(b)).map(grade).collect()
     }
 }

@@ -53,20 +53,12 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     let mut cuts = cuts(stages, trained, network, &reference, settings)?;
     let graph = Graph::at_least(&edges, cuts.threshold.unwrap_or(*floor));
     let mut metrics = network.metrics.clone();
-    let mut out_of_fold = None;
     let clusters = match model.recipe.preset {
         Preset::Default => {
-            let fitted = network.pairs.iter().zip(&network.fitted).filter(|(pair, _)| precise(pair));
-            let fitted = fitted.map(|(pair, &score)| Edge { score, ..pair.edge });
-            // A cut that the user asked for holds for the scores that the user sees.
-            let fitted = Graph::new(
-                fitted.filter(|edge| cuts.threshold.is_none() || graph.weight(edge.a, edge.b).is_some()),
-            );
-            let assembly = assemble(&graph, &fitted, &reference, &model.folds, model.recipe.seed);
+            let assembly = assemble(&graph, &reference, &model.folds, model.recipe.seed);
             if !assembly.learned {
                 metrics.method += " Too few reference complexes were found to learn a ranking, so the plain rule ranked the candidates.";
             }
-            out_of_fold = Some(assembly.out_of_fold);
             assembly.clusters
         }
         Preset::Paper => {
@@ -76,14 +68,14 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
         }
         Preset::Humap => TwoStage::default().cluster(&graph),
     };
-    let members: Vec<_> =
-        out_of_fold.as_ref().unwrap_or(&clusters).iter().map(|cluster| &cluster.members).collect();
+    let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
     let Matching { judged, mmr, matching_f } = Matching::new(&members, &reference, &Index::default());
-    metrics.complexes = Some(ComplexMetrics { out_of_fold: out_of_fold.is_some(), judged, mmr, matching_f });
+    let out_of_fold = model.recipe.preset == Preset::Default;
+    metrics.complexes = Some(ComplexMetrics { out_of_fold, judged, mmr, matching_f });
     let mut map = Map::new(clusters, pairs);
-    if let Some(out_of_fold) = &out_of_fold {
+    if model.recipe.preset == Preset::Default {
         map.nest();
-        metrics.tiers = map.grade(out_of_fold, &reference);
+        metrics.tiers = map.grade(&reference);
     }
     map.empty_because = map.complexes.is_empty().then(|| why_empty(network, &graph, cuts, settings));
     Ok(Mapped { map, metrics, cuts })
