@@ -12,7 +12,7 @@ use crate::grow::{self, Growth, grow};
 use crate::kernel::shallow::{MAX_LEAVES, Step, Tree};
 use crate::kernel::{Kernel, shallow};
 use crate::matrix::{Blocks, LANES, Matrix};
-use crate::split::{Penalty, Sample, Split, Sum};
+use crate::split::{Penalty, Sample, Sum};
 
 /// Margins are 16-bit fixed-point log odds with this many steps to the unit.
 const UNIT: f32 = 1024.0;
@@ -40,7 +40,8 @@ pub struct Boosting {
 pub struct Booster {
     base: i16,
     trees: Vec<Tree>,
-    forks: Vec<Vec<Fork>>,
+    /// The hessian in each tree's leaves, which weighs them when a score is explained.
+    covers: Vec<[f32; MAX_LEAVES]>,
     gains: Vec<f64>,
 }
 
@@ -66,7 +67,7 @@ impl Boosting {
         let positive: f64 = targets.iter().zip(weights).map(|(t, w)| f64::from(t * w)).sum();
         let negative = weights.iter().map(|&w| f64::from(w)).sum::<f64>() - positive;
         let base = (libm::log((positive + 0.5) / (negative.max(0.0) + 0.5)) as f32 * UNIT) as i16;
-        let mut booster = Booster { base, trees: Vec::new(), forks: Vec::new(), gains: vec![0.0; features] };
+        let mut booster = Booster { base, trees: Vec::new(), covers: Vec::new(), gains: vec![0.0; features] };
         let mut chunks: Vec<Chunk> = (matrix.tiles(CHUNK).zip(targets.par_chunks(CHUNK)))
             .zip(weights.par_chunks(CHUNK))
             .map(|((blocks, targets), weights)| Chunk::new(blocks, targets, weights, base))
@@ -166,48 +167,29 @@ impl<'a> Chunk<'a> {
     }
 }
 
-/// A node as an explanation sees it. Children are `left` and `left + 1`; a leaf has `left` 0.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Fork {
-    feature: u16,
-    threshold: u8,
-    left: u8,
-    /// The mean value of the leaves below, weighted by their hessians.
-    mean: f32,
-}
-
-/// Adds the subtree at `at` to the kernel's tree and to `forks`. Gives its number if it is a leaf, and its hessian.
-fn compile(
-    nodes: &[grow::Node],
-    at: usize,
-    boosting: &Boosting,
-    leaves: &mut u8,
-    tree: &mut Tree,
-    forks: &mut [Fork],
-) -> (Option<u8>, f32) {
-    let grow::Node { sum, split, left } = nodes[at];
-    let Some(Split { feature, threshold, .. }) = split else {
-        let newton = (sum.gradient / (sum.hessian + boosting.l2)).clamp(-LONGEST_STEP, LONGEST_STEP);
-        let (leaf, value) = (*leaves, (newton * boosting.learning_rate * UNIT).round() as i16);
-        (tree.values[usize::from(leaf)], forks[at].mean, *leaves) =
-            (value, f32::from(value) / UNIT, leaf + 1);
-        return (Some(leaf), sum.hessian.max(1e-6));
-    };
-    let [one, other] = [left, left + 1].map(|child| compile(nodes, child, boosting, leaves, tree, forks));
-    tree.steps.push(Step::new(feature, threshold, [one.0, other.0]));
-    let mean = (forks[left].mean * one.1 + forks[left + 1].mean * other.1) / (one.1 + other.1);
-    forks[at] = Fork { feature, threshold, left: left as u8, mean };
-    (None, one.1 + other.1)
-}
-
 impl Booster {
     fn push(&mut self, nodes: &[grow::Node], boosting: &Boosting) {
-        let (mut tree, mut forks) =
-            (Tree { steps: Vec::new(), values: [0; MAX_LEAVES] }, vec![Fork::default(); nodes.len()]);
-        compile(nodes, 0, boosting, &mut 0, &mut tree, &mut forks);
+        let (mut tree, mut covers) = (Tree { steps: Vec::new(), values: [0; MAX_LEAVES] }, [0.0; MAX_LEAVES]);
+        // Depth first, left to right. A right child carries the step that leads to it.
+        let (mut stack, mut leaf) = (vec![(0, None::<usize>)], 0);
+        while let Some((node, step)) = stack.pop() {
+            if let Some(step) = step {
+                tree.steps[step].lead_to(leaf as u8);
+            }
+            let grow::Node { sum, split, left } = nodes[node];
+            if let Some(split) = split {
+                stack.extend([(left + 1, Some(tree.steps.len())), (left, None)]);
+                tree.steps.push(Step::new(split.feature, split.threshold, leaf as u8));
+            } else {
+                let newton = (sum.gradient / (sum.hessian + boosting.l2)).clamp(-LONGEST_STEP, LONGEST_STEP);
+                tree.values[leaf] = (newton * boosting.learning_rate * UNIT).round() as i16;
+                covers[leaf] = sum.hessian.max(1e-6);
+                leaf += 1;
+            }
+        }
         grow::add_gains(nodes, &mut self.gains);
         self.trees.push(tree);
-        self.forks.push(forks);
+        self.covers.push(covers);
     }
 
     /// The log odds of each row.
@@ -230,14 +212,19 @@ impl Booster {
     /// The log odds before any split, and how the splits on each feature moved them for one row.
     pub fn contributions(&self, row: &[u8]) -> (f32, Vec<f32>) {
         let (mut start, mut moved) = (f32::from(self.base) / UNIT, vec![0.0; row.len()]);
-        for forks in &self.forks {
-            let mut fork = forks[0];
-            start += fork.mean;
-            while fork.left != 0 {
-                let feature = usize::from(fork.feature);
-                let child = forks[usize::from(fork.left) + usize::from(row[feature] > fork.threshold)];
-                moved[feature] += child.mean - fork.mean;
-                fork = child;
+        for (tree, covers) in self.trees.iter().zip(&self.covers) {
+            let mean = |leaves: std::ops::Range<usize>| {
+                let sum: f32 = leaves.clone().map(|leaf| covers[leaf] * f32::from(tree.values[leaf])).sum();
+                sum / covers[leaves].iter().sum::<f32>() / UNIT
+            };
+            let mut leaves = 0..tree.steps.len() + 1;
+            start += mean(leaves.clone());
+            for (feature, threshold, from, to) in tree.steps.iter().map(Step::parts) {
+                if from == leaves.start {
+                    let before = mean(leaves.clone());
+                    leaves = if row[feature] > threshold { to..leaves.end } else { from..to };
+                    moved[feature] += mean(leaves.clone()) - before;
+                }
             }
         }
         (start, moved)

@@ -1,10 +1,12 @@
-//! Scores boosted trees: every row takes every split, from the leaves up, at one comparison and one blend for a
-//! whole vector of rows. Limits: 32 leaves, bins under 128.
+//! Scores boosted trees: every row takes every step, with no branch. Limits: 32 leaves, bins under 128.
+//!
+//! Leaves are numbered from the left, and a row's state is the first leaf of the subtree that it is in.
+//! Steps come in preorder. At each, the rows in state `from` whose bin is above the threshold move to
+//! state `to`; going left changes nothing. After the last step the state is the row's leaf.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 
-use bytemuck::{Pod, cast, cast_ref};
 use serde::{Deserialize, Serialize};
 
 use super::{Isa, Kernel};
@@ -14,7 +16,6 @@ pub const MAX_LEAVES: usize = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tree {
-    /// In postorder.
     pub steps: Vec<Step>,
     pub values: [i16; MAX_LEAVES],
 }
@@ -24,16 +25,29 @@ pub struct Tree {
 pub struct Step {
     feature: u32,
     threshold: i32,
-    /// The number of each child that is a leaf; negative for a subtree.
-    left: i32,
-    right: i32,
+    from: i32,
+    to: i32,
 }
 
 impl Step {
-    pub fn new(feature: u16, threshold: u8, leaves: [Option<u8>; 2]) -> Self {
-        let repeated = |byte| i32::from_ne_bytes([byte; 4]);
-        let [left, right] = leaves.map(|leaf| leaf.map_or(-1, repeated));
-        Self { feature: feature.into(), threshold: repeated(threshold), left, right }
+    pub fn new(feature: u16, threshold: u8, from: u8) -> Self {
+        let [threshold, from] = [threshold, from].map(|byte| i32::from_ne_bytes([byte; 4]));
+        Self { feature: feature.into(), threshold, from, to: from }
+    }
+
+    pub fn lead_to(&mut self, to: u8) {
+        self.to = i32::from_ne_bytes([to; 4]);
+    }
+
+    /// Feature, threshold, from and to.
+    #[inline(always)]
+    pub fn parts(&self) -> (usize, u8, usize, usize) {
+        (
+            self.feature as usize,
+            self.threshold as u8,
+            usize::from(self.from as u8),
+            usize::from(self.to as u8),
+        )
     }
 }
 
@@ -51,53 +65,16 @@ pub fn add(kernel: Kernel, trees: &[Tree], blocks: &Blocks, margins: &mut [i16])
     }
 }
 
-/// The leaves that a block's rows reach, as `N` vectors. `choose` takes bins, a threshold, and what a row gets if
-/// its bin is not above it and if it is. `waiting` holds left subtrees until their parents come.
-#[inline(always)]
-fn leaves<V: Pod, const N: usize>(
-    tree: &Tree,
-    block: &[Column],
-    waiting: &mut [[V; N]; MAX_LEAVES / 2],
-    splat: impl Fn(i32) -> V,
-    choose: impl Fn(V, V, V, V) -> V,
-) -> [V; N] {
-    let (mut reached, mut depth) = ([splat(0); N], 0);
-    for step in &tree.steps {
-        let (bins, threshold): (&[V; N], _) =
-            (cast_ref(&block[step.feature as usize]), splat(step.threshold));
-        match (step.left >= 0, step.right >= 0) {
-            (true, true) => {
-                (waiting[depth], depth) = (reached, depth + 1);
-                (0..N).for_each(|at| {
-                    reached[at] = choose(bins[at], threshold, splat(step.left), splat(step.right))
-                });
-            }
-            (true, false) => {
-                (0..N).for_each(|at| reached[at] = choose(bins[at], threshold, splat(step.left), reached[at]))
-            }
-            (false, true) => (0..N)
-                .for_each(|at| reached[at] = choose(bins[at], threshold, reached[at], splat(step.right))),
-            (false, false) => {
-                depth -= 1;
-                (0..N).for_each(|at| {
-                    reached[at] = choose(bins[at], threshold, waiting[depth][at], reached[at])
-                });
+fn portable(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
+    for tree in trees {
+        let mut states = [0u8; LANES];
+        for (feature, threshold, from, to) in tree.steps.iter().map(Step::parts) {
+            for (state, &bin) in states.iter_mut().zip(&block[feature].0) {
+                let moves = (*state == from as u8) & (bin as i8 > threshold as i8);
+                *state ^= u8::from(moves).wrapping_neg() & (from ^ to) as u8;
             }
         }
-    }
-    reached
-}
-
-fn portable(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
-    type Vector = [i8; LANES];
-    let choose = |bins: Vector, threshold: Vector, mut left: Vector, right: Vector| {
-        (0..LANES).for_each(|at| left[at] = if bins[at] > threshold[at] { right[at] } else { left[at] });
-        left
-    };
-    let mut waiting = [[[0; LANES]]; _];
-    for tree in trees {
-        let [leaves] = leaves(tree, block, &mut waiting, |repeated| [repeated as i8; LANES], choose);
-        let values = cast::<_, [u8; LANES]>(leaves).map(|leaf| tree.values[usize::from(leaf) % MAX_LEAVES]);
+        let values = states.map(|state| tree.values[usize::from(state) % MAX_LEAVES]);
         margins.iter_mut().zip(values).for_each(|(margin, value)| *margin = margin.saturating_add(value));
     }
 }
@@ -105,31 +82,58 @@ fn portable(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512bw")]
 fn avx512(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
-    let choose =
-        |bins, cut, left, right| _mm512_mask_blend_epi8(_mm512_cmpgt_epi8_mask(bins, cut), left, right);
-    let mut sums: [__m512i; LANES / 32] = cast(*margins);
-    let mut waiting = [[_mm512_setzero_si512(); LANES / 64]; _];
-    for tree in trees {
-        let halves: [__m256i; LANES / 32] =
-            cast(leaves(tree, block, &mut waiting, |word| _mm512_set1_epi32(word), choose));
-        for (sum, leaves) in sums.iter_mut().zip(halves) {
-            *sum = _mm512_adds_epi16(
-                *sum,
-                _mm512_permutexvar_epi16(_mm512_cvtepu8_epi16(leaves), cast(tree.values)),
-            );
+    // A step waits several cycles for the one before it, so three trees take theirs in turn.
+    let (together, rest) = trees.as_chunks::<3>();
+    let mut sums = bytemuck::cast(*margins);
+    together.iter().for_each(|trees| avx512_group(trees, block, &mut sums));
+    rest.iter().for_each(|tree| avx512_group(std::array::from_ref(tree), block, &mut sums));
+    *margins = bytemuck::cast(sums);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512bw")]
+#[inline]
+fn avx512_group<const N: usize>(trees: &[Tree; N], block: &[Column], sums: &mut [__m512i; LANES / 32]) {
+    use bytemuck::cast;
+    let mut states = [[_mm512_setzero_si512(); LANES / 64]; N];
+    for at in 0..trees.iter().map(|tree| tree.steps.len()).max().unwrap_or(0) {
+        for (tree, states) in trees.iter().zip(&mut states) {
+            let Some(step) = tree.steps.get(at) else { continue };
+            let bins: [__m512i; LANES / 64] = cast(block[step.feature as usize].0);
+            let (threshold, from) = (_mm512_set1_epi32(step.threshold), _mm512_set1_epi32(step.from));
+            let to = _mm512_set1_epi32(step.to);
+            for (state, bins) in states.iter_mut().zip(bins) {
+                let moves =
+                    _mm512_mask_cmpeq_epi8_mask(_mm512_cmpgt_epi8_mask(bins, threshold), *state, from);
+                *state = _mm512_mask_mov_epi8(*state, moves, to);
+            }
         }
     }
-    *margins = cast(sums);
+    for (tree, states) in trees.iter().zip(states) {
+        let (values, halves): (__m512i, [__m256i; LANES / 32]) = (cast(tree.values), cast(states));
+        for (sum, leaves) in sums.iter_mut().zip(halves) {
+            *sum = _mm512_adds_epi16(*sum, _mm512_permutexvar_epi16(_mm512_cvtepu8_epi16(leaves), values));
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 fn avx2(trees: &[Tree], block: &[Column], margins: &mut [i16; LANES]) {
-    let choose = |bins, cut, left, right| _mm256_blendv_epi8(left, right, _mm256_cmpgt_epi8(bins, cut));
+    use bytemuck::cast;
     let mut sums: [[__m256i; 2]; LANES / 32] = cast(*margins);
-    let mut waiting = [[_mm256_setzero_si256(); LANES / 32]; _];
     for tree in trees {
-        let states = leaves(tree, block, &mut waiting, |word| _mm256_set1_epi32(word), choose);
+        let mut states = [_mm256_setzero_si256(); LANES / 32];
+        for step in &tree.steps {
+            let bins: [__m256i; LANES / 32] = cast(block[step.feature as usize].0);
+            let (threshold, from) = (_mm256_set1_epi32(step.threshold), _mm256_set1_epi32(step.from));
+            let change = _mm256_set1_epi32(step.from ^ step.to);
+            for (state, bins) in states.iter_mut().zip(bins) {
+                let moves =
+                    _mm256_and_si256(_mm256_cmpgt_epi8(bins, threshold), _mm256_cmpeq_epi8(*state, from));
+                *state = _mm256_xor_si256(*state, _mm256_and_si256(moves, change));
+            }
+        }
         // Byte shuffles reach 16 entries, so the low and high bytes of the values each take two.
         let low: [__m128i; 2] = cast(tree.values.map(|value| value as u8));
         let high: [__m128i; 2] = cast(tree.values.map(|value| (value >> 8) as u8));
