@@ -31,11 +31,11 @@ impl Network {
         let known: Vec<Option<bool>> = edges.par_iter().map(|edge| labels.of(edge.a, edge.b)).collect();
         if model.recipe.preset == Preset::Default {
             // Training labels are scored by models that never saw them, so that they look no better than new pairs.
-            let labelled: Vec<usize> = (0..edges.len()).filter(|&at| known[at].is_some()).collect();
-            let hiding =
-                |row: usize| Some(model.folds.hiding(edges[labelled[row]].a, edges[labelled[row]].b));
-            let scores = model.classifiers.score(&bins.select(labelled.iter().copied()), hiding);
-            labelled.into_iter().zip(scores).for_each(|(at, score)| edges[at].score = score);
+            let labelled: Vec<u32> =
+                (0..).zip(&known).filter_map(|(row, label)| label.map(|_| row)).collect();
+            let hiding = |row: usize| Some(model.folds.hiding(edges[row].a, edges[row].b));
+            let scores = model.classifiers.score(&bins, &labelled, hiding);
+            labelled.into_iter().zip(scores).for_each(|(row, score)| edges[row as usize].score = score);
         }
         let held_out = &model.held_out;
         let ((calibration, copies), pair_metrics) = rayon::join(

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Parser;
+use fearless_simd::dispatch;
 use plexmap::pipeline::opened::{Opened, find_all};
 use plexmap::pipeline::stages::Trained;
 use plexmap::stored;
@@ -181,36 +182,42 @@ fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Pa
         (model.recipe.learner().with_trees(trees).fit(&examples, None, &Gate::default(), &|| ()), scales)
     });
     drop(values);
-    write(scores, &classifier.score(&binned(&read(tables.join("test.f32"))?, &scales)))?;
+    let test = binned(&read(tables.join("test.f32"))?, &scales);
+    write(scores, &classifier.score(&test, &test.all_rows()))?;
     Ok(json!({ "fit": seconds }))
 }
 
 fn score(Trained { model, floor, .. }: &Trained, tables: &Path) -> Result<Value> {
     let (rows, width) = (read(tables.join("sample.f32"))?, model.scales.len());
     // Column by column, as the features are computed in a run.
-    let columns = |rows: &[f32]| -> Vec<[f32; LANES]> {
-        (0..width).map(|feature| std::array::from_fn(|lane| rows[lane * width + feature])).collect()
+    let columns = |tile: &[f32]| -> Vec<[f32; 64]> {
+        let column = |feature| {
+            tile.chunks(64 * width).map(move |rows| std::array::from_fn(|row| rows[row * width + feature]))
+        };
+        (0..width).flat_map(column).collect()
     };
-    let tiles: Vec<Vec<[f32; LANES]>> = (rows.chunks_exact(TILE * width))
-        .map(|tile| tile.chunks(LANES * width).flat_map(columns).collect())
-        .collect();
-    let bin = |tile: &Vec<[f32; LANES]>| {
-        let mut blocks = Blocks::new(width, TILE);
-        Kernel::best().run(
-            #[inline(always)]
-            |_| {
-                for (at, values) in tile.iter().enumerate() {
-                    let (scale, bins) = (model.scales[at % width], blocks.column_mut(at / width, at % width));
-                    bins.iter_mut().zip(values).for_each(|(bin, &value)| *bin = scale.bin(value));
+    let tiles: Vec<Vec<[f32; 64]>> = rows.chunks_exact(TILE * width).map(columns).collect();
+    let bin = |tile: &[[f32; 64]], blocks: &mut Blocks| {
+        dispatch!(Kernel::best().level(), simd => {
+            for (feature, (scale, column)) in model.scales.iter().zip(tile.chunks(TILE / 64)).enumerate() {
+                for (block, values) in column.iter().enumerate() {
+                    *blocks.block_mut(block, feature) = scale.bins(simd, values);
                 }
-            },
-        );
-        blocks
+            }
+        });
     };
+    let scratch = || Blocks::new(width, TILE);
     let kept = |blocks: &Blocks| model.classifiers.whole.reaching(blocks, *floor).count();
-    let (blocks, pairs) = (tiles.par_iter().map(bin).collect::<Vec<_>>(), (tiles.len() * TILE) as f64);
+    let from_floats = |blocks: &mut Blocks, tile: &Vec<[f32; 64]>| {
+        bin(tile, blocks);
+        kept(blocks)
+    };
+    let mut blocks = vec![scratch(); tiles.len()];
+    tiles.iter().zip(&mut blocks).for_each(|(tile, blocks)| bin(tile, blocks));
+    let (pairs, share) = ((tiles.len() * TILE) as f64, tiles.len().div_ceil(rayon::current_num_threads()));
+    let floats = || tiles.par_iter().with_min_len(share / 2).map_init(scratch, from_floats).sum::<usize>();
     Ok(json!({
-        "per_pair": fastest(|| tiles.par_iter().map(|tile| kept(&bin(tile))).sum::<usize>()) / pairs,
+        "per_pair": fastest(floats) / pairs,
         "per_binned_pair": fastest(|| blocks.par_iter().map(kept).sum::<usize>()) / pairs,
     }))
 }

@@ -4,6 +4,8 @@
 //! quantile bins this needs no search, so binning costs a few vector instructions, and it keeps resolution
 //! in the tails, where the rare positives lie.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 use serde::{Deserialize, Serialize};
 
 /// Bins fit in seven bits, so that signed byte comparisons serve.
@@ -12,6 +14,8 @@ pub const BINS: usize = 128;
 pub const ABSENT: u8 = 0;
 
 const TOP: f32 = (BINS - 1) as f32;
+/// Adding 2^23 rounds into the low bits, which vectorises where a checked cast does not.
+const ROUNDER: f32 = 8_388_608.0;
 /// Enough values to choose a scale's shape.
 const PROBES: usize = 512;
 
@@ -78,8 +82,23 @@ impl Scale {
         let position = self.warp(value) * self.step + self.offset;
         let position = if position > 1.0 { position } else { 1.0 };
         let position = if position < TOP { position } else { TOP };
-        // Adding 2^23 rounds into the low bits, which vectorises where a checked cast does not.
-        let bin = (position + 8_388_608.0).to_bits() as u8;
+        let bin = (position + ROUNDER).to_bits() as u8;
         if value.is_nan() { ABSENT } else { bin }
+    }
+
+    /// [`Self::bin`] of each value. Narrowing saturates, which is most of the clamp.
+    #[inline(always)]
+    pub fn bins<S: Simd>(&self, simd: S, values: &[f32; 64]) -> [u8; 64] {
+        let mut bins = [i32x16::splat(simd, 0); 4];
+        for (bins, values) in bins.iter_mut().zip(values.as_chunks().0) {
+            let values = f32x16::load_array_ref(simd, values);
+            let distance = (values - self.centre) * self.stretch;
+            let bits = (distance.abs() + 1.0).bitcast::<i32x16<S>>() - 1f32.to_bits() as i32;
+            let position = bits.to_float::<f32x16<S>>().copysign(distance) * self.step + self.offset;
+            let rounded = (position.max(1.0) + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32;
+            *bins = values.is_nan().select(i32x16::splat(simd, ABSENT.into()), rounded);
+        }
+        let [a, b, c, d] = bins;
+        a.saturating_narrow(b).saturating_narrow(c.saturating_narrow(d)).to_bytes().to_array()
     }
 }

@@ -6,11 +6,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::grow::{self, Growth, grow};
+use crate::blocks::Blocks;
+use crate::grow::{self, Growth};
 use crate::kernel::deep::{Node, Tree, VOTE};
 use crate::kernel::{Kernel, deep};
-use crate::matrix::{Blocks, Matrix};
-use crate::split::{Penalty, Sample, Sum};
+use crate::matrix::Matrix;
+use crate::rows::{Rows, Sheet};
+use crate::split::{Penalty, Sum};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Forest {
@@ -22,15 +24,18 @@ impl Forest {
     /// `grown` is called once for each finished tree.
     pub fn fit(matrix: &Matrix, labels: &[bool], trees: usize, seed: u64, grown: &(dyn Fn() + Sync)) -> Self {
         let growth = Growth {
+            matrix,
+            modes: matrix.modes(),
             leaves: None,
             features_per_split: (matrix.features() as f64).sqrt().ceil() as usize,
             penalty: Penalty { l2: 0.0, min_hessian: 0.5 },
         };
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let seeds: Vec<u64> = (0..trees).map(|_| seeds.random()).collect();
+        let sheet = Sheet::new(matrix, matrix.all_rows());
         let fit_tree = |seed| {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-            let nodes = grow(matrix, &mut bootstrap(labels, &mut rng), growth, &mut rng);
+            let nodes = growth.grow(Rows::new(sheet.clone(), &bootstrap(labels, &mut rng)), &mut rng);
             let mut gains = vec![0.0; matrix.features()];
             grow::add_gains(&nodes, &mut gains);
             grown();
@@ -53,8 +58,8 @@ impl Forest {
         votes.into_iter().map(|votes| (f64::from(votes) / full) as f32).collect()
     }
 
-    pub fn score(&self, matrix: &Matrix) -> Vec<f32> {
-        matrix.score(|blocks| self.votes(blocks, 0.0, Kernel::best()))
+    pub fn score(&self, matrix: &Matrix, rows: &[u32]) -> Vec<f32> {
+        matrix.score(rows, |blocks| self.votes(blocks, 0.0, Kernel::best()))
     }
 
     /// The fall in impurity that each feature brought.
@@ -81,14 +86,16 @@ impl Forest {
 }
 
 /// Repeated draws of a row become its weight.
-fn bootstrap(labels: &[bool], rng: &mut Xoshiro256PlusPlus) -> Vec<Sample> {
+fn bootstrap(labels: &[bool], rng: &mut Xoshiro256PlusPlus) -> Vec<Sum> {
     let mut draws = vec![0u8; labels.len()];
     for _ in 0..labels.len() {
         draws[rng.random_range(0..labels.len() as u32) as usize] += 1;
     }
-    let sum = |draws: u8, label| Sum { gradient: f32::from(draws * u8::from(label)), hessian: draws.into() };
-    let drawn = (0..).zip(draws.into_iter().zip(labels)).filter(|(_, (draws, _))| *draws > 0);
-    drawn.map(|(row, (draws, &label))| Sample { row, sum: sum(draws, label) }).collect()
+    let sum = |(draws, &label): (u8, _)| Sum {
+        gradient: f32::from(draws * u8::from(label)),
+        hessian: draws.into(),
+    };
+    draws.into_iter().zip(labels).map(sum).collect()
 }
 
 fn compile(nodes: &[grow::Node]) -> Tree {

@@ -1,41 +1,33 @@
 //! The instruction sets that hot loops are compiled for, chosen at run time.
-#![allow(unsafe_code)]
 
 pub(crate) mod deep;
+mod planes;
 pub(crate) mod shallow;
 
 use std::sync::LazyLock;
 
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Isa);
+use fearless_simd::Level;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Isa {
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    Portable,
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    name: &'static str,
+    level: Level,
 }
 
 impl Kernel {
-    /// Fastest first.
+    /// Fastest first. The last, `portable`, has vectors of 128 bits: SSE or NEON.
     pub fn available() -> Vec<Self> {
-        let mut found = vec![Self(Isa::Portable)];
+        let best = Level::new();
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("fma")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-        {
-            found.push(Self(Isa::Avx2));
-            if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl") {
-                found.push(Self(Isa::Avx512));
-            }
-        }
-        found.reverse();
-        found
+        let levels = [
+            ("avx512", best.as_avx512().map(Level::Avx512)),
+            ("avx2", best.as_avx2().map(Level::Avx2)),
+            ("portable", best.as_sse4_2().map(Level::Sse4_2).or(Some(best))),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let levels = [("portable", Some(best))];
+        levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
     }
 
     /// The available kernel that `PLEXMAP_KERNEL` names, or else the fastest.
@@ -49,53 +41,40 @@ impl Kernel {
     }
 
     pub fn name(self) -> &'static str {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx2 => "avx2",
-            Isa::Portable => "portable",
-        }
+        self.name
     }
 
-    /// Compiles `work` for this instruction set. Only code that is inlined into it gains, so mark the closure
-    /// and what it calls `#[inline(always)]`. Its argument, a constant in each copy, says whether `mul_add`
-    /// is one instruction.
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce(bool) -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx512bw,avx512vl,avx2,fma")]
-        fn avx512<R>(work: impl FnOnce(bool) -> R) -> R {
-            work(true)
-        }
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,fma")]
-        fn avx2<R>(work: impl FnOnce(bool) -> R) -> R {
-            work(true)
-        }
-        match self.0 {
-            // SAFETY: a `Kernel` is only made for instructions that were detected.
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 => unsafe { avx512(work) },
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx2 => unsafe { avx2(work) },
-            Isa::Portable => work(cfg!(target_arch = "aarch64")),
-        }
+    /// For `fearless_simd::dispatch!`. Only code that is inlined into that gains, so mark what it calls
+    /// `#[inline(always)]`.
+    pub fn level(self) -> Level {
+        self.level
     }
 }
 
-/// Asks for `bytes` to be brought into the cache.
+/// The positions of a mask's set bits, ascending.
 #[inline(always)]
-pub(crate) fn prefetch(bytes: &[u8]) {
-    for byte in bytes.iter().step_by(64).chain(bytes.last()) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE is part of x86-64, and a prefetch has no effect but on timing.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                std::ptr::from_ref(byte).cast(),
-            );
+pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
+    (0..mask.count_ones()).map(move |_| {
+        let at = mask.trailing_zeros();
+        mask &= mask - 1;
+        at as usize
+    })
+}
+
+/// Asks for `items` to be brought into the cache.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let (mut line, end) = (items.as_ptr().cast::<i8>().map_addr(|at| at & !63), items.as_ptr_range().end);
+        while line < end.cast() {
+            // SAFETY: SSE is part of x86-64, and a prefetch has no effect but on timing.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(line) };
+            line = line.wrapping_add(64);
         }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = byte;
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = items;
 }

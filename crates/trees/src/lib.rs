@@ -1,19 +1,22 @@
 //! Random forests and gradient boosting on byte-binned features.
 //!
-//! Values become bytes ([`Scale`]), one grower builds the trees of both learners from a row-major
-//! [`Matrix`], and vector kernels score column-major [`Blocks`]. Scores are sums of integers, so every
-//! kernel and thread count gives the same ones.
+//! Values become bytes ([`Scale`]), kept row by row in a [`Matrix`]. One grower builds the trees of both learners,
+//! and it and the scoring kernels read column-major [`Blocks`]. Scores are sums of integers, so every kernel and
+//! thread count gives the same ones.
 
 mod bins;
+mod blocks;
 mod boosting;
 mod forest;
 mod grow;
 mod kernel;
 mod matrix;
+mod rows;
 mod split;
 
 pub use bins::{ABSENT, BINS, Scale};
+pub use blocks::{Blocks, LANES};
 pub use boosting::{Booster, Boosting, logistic};
 pub use forest::Forest;
-pub use kernel::Kernel;
-pub use matrix::{Blocks, LANES, Matrix};
+pub use kernel::{Kernel, ones, prefetch};
+pub use matrix::Matrix;

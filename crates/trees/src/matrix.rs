@@ -1,14 +1,12 @@
-//! Binned features in the two layouts that growing and scoring each want.
+//! Binned features, row by row.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::bins::Scale;
+use crate::bins::{BINS, Scale};
+use crate::blocks::{Blocks, LANES};
 
-/// Rows that are scored together.
-pub const LANES: usize = 256;
-
-/// Row-major bins: a row is a cache line or two, whichever features a split looks at.
+/// Row-major bins: a row is a cache line or two, so any rows are cheap to pick out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Matrix {
     features: usize,
@@ -17,7 +15,7 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// `bins` holds whole rows of `features` (at least one) values below [`crate::BINS`].
+    /// `bins` holds whole rows of `features` (at least one) values below [`BINS`].
     pub fn new(features: usize, bins: Vec<u8>) -> Self {
         assert!(features > 0 && bins.len().is_multiple_of(features));
         Self { features, bins }
@@ -34,6 +32,26 @@ impl Matrix {
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u8] {
         &self.bins[row * self.features..][..self.features]
+    }
+
+    /// Sixteen bins from a feature of a row on. Those past the row's end mean nothing.
+    #[inline(always)]
+    pub(crate) fn sixteen(&self, row: usize, feature: usize) -> [u8; 16] {
+        #[cold]
+        fn padded(bins: &[u8]) -> [u8; 16] {
+            std::array::from_fn(|at| bins.get(at).copied().unwrap_or(0))
+        }
+        let bins = &self.bins[row * self.features + feature..];
+        bins.first_chunk().copied().unwrap_or_else(|| padded(bins))
+    }
+
+    /// Each feature's most common bin, in a sample of the rows.
+    pub(crate) fn modes(&self) -> Vec<u8> {
+        let mut counts = vec![[0u32; BINS]; self.features];
+        for row in (0..self.rows()).step_by(self.rows().div_ceil(1000).max(1)) {
+            counts.iter_mut().zip(self.row(row)).for_each(|(counts, &bin)| counts[usize::from(bin)] += 1);
+        }
+        counts.iter().map(|counts| (0..BINS).max_by_key(|&bin| counts[bin]).unwrap_or(0) as u8).collect()
     }
 
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
@@ -58,72 +76,13 @@ impl Matrix {
         Self::new(features.len(), rows.flat_map(|row| features.iter().map(|&f| row[f])).collect())
     }
 
-    /// The rows in column-major groups of `rows`, the last padded with absent values.
-    pub(crate) fn tiles(&self, rows: usize) -> impl IndexedParallelIterator<Item = Blocks> {
-        self.bins.par_chunks(rows * self.features).map(|bins| {
-            let mut blocks = Blocks::new(self.features, bins.len() / self.features);
-            let groups = bins.chunks(LANES * self.features);
-            for (block, group) in blocks.columns.chunks_exact_mut(self.features).zip(groups) {
-                for (lane, row) in group.chunks_exact(self.features).enumerate() {
-                    block.iter_mut().zip(row).for_each(|(column, &bin)| column.0[lane] = bin);
-                }
-            }
-            blocks
-        })
+    /// One score for each of `rows`, from a scorer of blocks.
+    pub(crate) fn score(&self, rows: &[u32], scorer: impl Fn(&Blocks) -> Vec<f32> + Sync + Send) -> Vec<f32> {
+        let score = |rows: &[u32]| scorer(&Blocks::of(self, rows)).into_iter().take(rows.len());
+        rows.par_chunks(7 * LANES).flat_map_iter(score).collect()
     }
 
-    /// One score a row, from a scorer of tiles.
-    pub(crate) fn score(&self, scorer: impl Fn(&Blocks) -> Vec<f32> + Sync + Send) -> Vec<f32> {
-        let mut scores: Vec<f32> = self.tiles(16 * LANES).flat_map_iter(|tile| scorer(&tile)).collect();
-        scores.truncate(self.rows());
-        scores
-    }
-}
-
-/// One feature of one block.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Column(pub [u8; LANES]);
-
-/// Column-major bins in blocks of [`LANES`] rows, each small enough for the first-level cache.
-#[derive(Clone)]
-pub struct Blocks {
-    pub(crate) features: usize,
-    pub(crate) columns: Vec<Column>,
-}
-
-impl Blocks {
-    /// Room for at least `rows`, all absent.
-    pub fn new(features: usize, rows: usize) -> Self {
-        Self { features, columns: vec![Column([0; LANES]); features * rows.div_ceil(LANES)] }
-    }
-
-    /// As [`Self::new`], in the same memory.
-    pub fn reset(&mut self, rows: usize) {
-        self.columns.clear();
-        self.columns.resize(self.features * rows.div_ceil(LANES), Column([0; LANES]));
-    }
-
-    pub fn rows(&self) -> usize {
-        self.columns.len() / self.features * LANES
-    }
-
-    #[inline(always)]
-    pub fn column_mut(&mut self, block: usize, feature: usize) -> &mut [u8; LANES] {
-        &mut self.columns[block * self.features + feature].0
-    }
-
-    #[inline]
-    pub fn bin(&self, row: usize, feature: usize) -> u8 {
-        self.columns[row / LANES * self.features + feature].0[row % LANES]
-    }
-
-    #[inline]
-    pub fn row(&self, row: usize) -> impl Iterator<Item = u8> {
-        (0..self.features).map(move |feature| self.bin(row, feature))
-    }
-
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Column]> {
-        self.columns.chunks_exact(self.features)
+    pub fn all_rows(&self) -> Vec<u32> {
+        (0..self.rows() as u32).collect()
     }
 }

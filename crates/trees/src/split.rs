@@ -3,18 +3,14 @@
 //! With a gradient of weight × label and a hessian of weight, the gain is the fall in Gini impurity, so
 //! the forest and boosting share it.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, u64x8};
+
 use crate::bins::{ABSENT, BINS};
-use crate::kernel::prefetch;
-use crate::matrix::Matrix;
+use crate::kernel::{Kernel, ones};
+use crate::rows::Rows;
 
-/// A training row as one tree sees it. The hessian is positive.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
-    pub row: u32,
-    pub sum: Sum,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(8))]
 pub struct Sum {
     pub gradient: f32,
@@ -30,6 +26,7 @@ impl std::ops::AddAssign for Sum {
 
 impl std::ops::Sub for Sum {
     type Output = Self;
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self { gradient: self.gradient - other.gradient, hessian: self.hessian - other.hessian }
     }
@@ -43,6 +40,7 @@ pub struct Penalty {
 }
 
 impl Penalty {
+    #[inline(always)]
     fn fit(self, sum: Sum) -> f32 {
         sum.gradient * sum.gradient / (sum.hessian + self.l2)
     }
@@ -57,98 +55,88 @@ pub struct Split {
     pub left: Sum,
 }
 
-/// Far enough ahead to hide a miss in the last-level cache.
-const LOOKAHEAD: usize = 12;
-/// Below this many rows it is cheaper to note the bins in use than to look for them.
-const SMALL_NODE: usize = 48;
+/// Features that are counted in one pass over the rows.
+const TOGETHER: usize = 4;
 
-/// Histograms, kept zeroed between searches.
-#[derive(Default)]
-pub struct Search {
-    histograms: Vec<[Sum; BINS]>,
+type Histogram = [Sum; BINS];
+
+/// The best split of `rows`, which sum to `total`. `modes` has each feature's most common bin.
+pub fn best(rows: &Rows, total: Sum, features: &[u16], modes: &[u8], penalty: Penalty) -> Option<Split> {
+    let (mut histograms, mut best) = ([[Sum::default(); BINS]; TOGETHER], None::<Split>);
+    dispatch!(Kernel::best().level(), simd => {
+        for features in features.chunks(TOGETHER) {
+            let left_out = count(simd, rows, features, modes, &mut histograms);
+            for ((histogram, &feature), left_out) in histograms.iter_mut().zip(features).zip(left_out) {
+                let mut used = used_bins(simd, histogram);
+                if left_out != 0 {
+                    let mode = modes[usize::from(feature)];
+                    histogram[usize::from(mode)] = total - sum(simd, histogram);
+                    used |= 1 << mode;
+                }
+                let split = scan(histogram, used, total, feature, penalty);
+                if split.is_some_and(|split| best.is_none_or(|best| split.gain > best.gain)) {
+                    best = split;
+                }
+            }
+        }
+    });
+    best
 }
 
-impl Search {
-    pub fn best(
-        &mut self,
-        matrix: &Matrix,
-        samples: &[Sample],
-        total: Sum,
-        features: &[u16],
-        penalty: Penalty,
-    ) -> Option<Split> {
-        if self.histograms.len() < features.len() {
-            self.histograms.resize(features.len(), [Sum::default(); BINS]);
+/// Fills empty histograms. It leaves out the rows in a feature's mode, which are often most, and returns zero for a
+/// feature that has none there.
+#[inline(always)]
+fn count<S: Simd>(
+    simd: S,
+    rows: &Rows,
+    features: &[u16],
+    modes: &[u8],
+    histograms: &mut [Histogram; TOGETHER],
+) -> [u64; TOGETHER] {
+    let columns: [_; TOGETHER] = std::array::from_fn(|at| {
+        let feature = usize::from(features[at.min(features.len() - 1)]);
+        (rows.sheet.blocks.column(feature), modes[feature] as i8)
+    });
+    let mut left_out = [0; TOGETHER];
+    for &(block, mask) in &rows.masks {
+        // All masks come first, so that their cache misses overlap and the loops' ends are known early.
+        let mut counted = [0; TOGETHER];
+        for (at, (column, mode)) in columns.iter().enumerate() {
+            let common = column[block].load(simd).simd_eq(*mode).to_bitmask();
+            (counted[at], left_out[at]) = (mask & !common, left_out[at] | mask & common);
         }
-        let small = samples.len() < SMALL_NODE;
-        if !small {
-            let passes = [
-                Self::accumulate::<1>,
-                Self::accumulate::<2>,
-                Self::accumulate::<3>,
-                Self::accumulate::<4>,
-                Self::accumulate::<5>,
-                Self::accumulate::<6>,
-                Self::accumulate::<7>,
-                Self::accumulate::<8>,
-            ];
-            for (histograms, features) in
-                self.histograms.chunks_mut(passes.len()).zip(features.chunks(passes.len()))
-            {
-                passes[features.len() - 1](histograms, matrix, samples, features);
+        let sums = &rows.sums[block];
+        for at in 0..features.len().min(TOGETHER) {
+            let (bins, histogram) = (&columns[at].0[block].0, &mut histograms[at]);
+            for row in ones(counted[at]) {
+                histogram[usize::from(bins[row % 64]) % BINS] += sums[row % 64];
             }
         }
-        let mut best: Option<Split> = None;
-        for (histogram, &feature) in self.histograms.iter_mut().zip(features) {
-            let mut used = 0u128;
-            if small {
-                for sample in samples {
-                    let bin = usize::from(matrix.row(sample.row as usize)[usize::from(feature)]) % BINS;
-                    histogram[bin] += sample.sum;
-                    used |= 1 << bin;
-                }
-            } else {
-                let half = |sums: &[Sum]| sums.iter().rfold(0u64, |m, s| m << 1 | u64::from(s.hessian > 0.0));
-                used = u128::from(half(&histogram[..64])) | u128::from(half(&histogram[64..])) << 64;
-            }
-            let split = scan(histogram, used, total, feature, penalty);
-            if split.is_some_and(|split| best.is_none_or(|best| split.gain > best.gain)) {
-                best = split;
-            }
-        }
-        best
     }
+    left_out
+}
 
-    /// Counts `N` features in one pass. A row's bins are all read before any is counted, so that no read waits
-    /// behind a write.
-    fn accumulate<const N: usize>(
-        histograms: &mut [[Sum; BINS]],
-        matrix: &Matrix,
-        samples: &[Sample],
-        features: &[u16],
-    ) {
-        let (histograms, features): (_, [usize; N]) =
-            (&mut histograms[..N], std::array::from_fn(|at| features[at].into()));
-        assert!(features.iter().all(|&feature| feature < matrix.features()));
-        for (at, sample) in samples.iter().enumerate() {
-            if let Some(ahead) = samples.get(at + LOOKAHEAD) {
-                prefetch(matrix.row(ahead.row as usize));
-            }
-            let (row, sum) = (matrix.row(sample.row as usize), sample.sum);
-            let bins = features.map(|feature| row[feature]);
-            (0..N).for_each(|at| histograms[at][usize::from(bins[at]) % BINS] += sum);
-        }
+#[inline(always)]
+fn used_bins<S: Simd>(simd: S, histogram: &Histogram) -> u128 {
+    let mut used = [0; BINS / 8];
+    for (used, sums) in used.iter_mut().zip(bytemuck::cast_slice(histogram)) {
+        *used = u64x8::load_array_ref(simd, sums).simd_ne(0).to_bitmask() as u8;
     }
+    u128::from_le_bytes(used)
+}
+
+#[inline(always)]
+fn sum<S: Simd>(simd: S, histogram: &Histogram) -> Sum {
+    let mut sums = f32x16::splat(simd, 0.0);
+    bytemuck::cast_slice(histogram).iter().for_each(|some| sums += f32x16::load_array_ref(simd, some));
+    let mut total = Sum::default();
+    sums.as_chunks().0.iter().for_each(|&[gradient, hessian]| total += Sum { gradient, hessian });
+    total
 }
 
 /// Tries a cut after each used bin but the last, and zeroes the histogram on the way.
-fn scan(
-    histogram: &mut [Sum; BINS],
-    used: u128,
-    total: Sum,
-    feature: u16,
-    penalty: Penalty,
-) -> Option<Split> {
+#[inline(always)]
+fn scan(histogram: &mut Histogram, used: u128, total: Sum, feature: u16, penalty: Penalty) -> Option<Split> {
     let (mut left, mut previous) = (Sum::default(), 0);
     let (mut best_fit, mut best) = (f32::NEG_INFINITY, None);
     for (base, mut word) in [(0, used as u64), (64, (used >> 64) as u64)] {
@@ -177,6 +165,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::matrix::Matrix;
+    use crate::rows::Sheet;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
@@ -191,15 +181,15 @@ mod tests {
                     hessian: sum.hessian + 1.0,
                 })
             };
-            let samples: Vec<Sample> =
-                (0..).zip(&rows).map(|(row, one)| Sample { row, sum: sum(&mut [one].into_iter()) }).collect();
+            let sums: Vec<Sum> = rows.iter().map(|one| sum(&mut [one].into_iter())).collect();
+            let node = Rows::new(Sheet::new(&matrix, matrix.all_rows()), &sums);
             let (total, penalty) = (sum(&mut rows.iter()), Penalty { l2: 0.0, min_hessian: 0.5 });
             let gain = |feature: usize, cut: u8| {
                 let left = sum(&mut rows.iter().filter(|row| row.0[feature] <= cut));
                 penalty.fit(left) + penalty.fit(total - left) - penalty.fit(total)
             };
             let slow = (0..3).flat_map(|f| (0..128).map(move |cut| gain(f, cut))).fold(f32::NAN, f32::max);
-            match Search::default().best(&matrix, &samples, total, &[0, 1, 2], penalty) {
+            match best(&node, total, &[0, 1, 2], &matrix.modes(), penalty) {
                 Some(fast) => prop_assert_eq!([fast.gain, gain(fast.feature.into(), fast.threshold)], [slow; 2]),
                 None => prop_assert!(slow.is_nan()),
             }

@@ -1,4 +1,4 @@
-use plexmap_trees::{ABSENT, Blocks, Boosting, Forest, Kernel, LANES, Matrix, Scale, logistic};
+use plexmap_trees::{ABSENT, Blocks, Boosting, Forest, Kernel, Matrix, Scale, logistic};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -18,12 +18,7 @@ fn data(rows: usize, seed: u64) -> (Matrix, Vec<bool>) {
 }
 
 fn blocks(matrix: &Matrix) -> Blocks {
-    let mut blocks = Blocks::new(FEATURES, matrix.rows());
-    for (row, feature) in (0..matrix.rows()).flat_map(|row| (0..FEATURES).map(move |feature| (row, feature)))
-    {
-        blocks.column_mut(row / LANES, feature)[row % LANES] = matrix.row(row)[feature];
-    }
-    blocks
+    Blocks::of(matrix, &matrix.all_rows())
 }
 
 fn boost(matrix: &Matrix, labels: &[bool], leaves: usize) -> plexmap_trees::Booster {
@@ -53,8 +48,16 @@ fn walked((start, moved): (f32, Vec<f32>)) -> f32 {
 #[test]
 fn both_learners_recover_planted_probabilities() {
     let ((train, labels), (test, _)) = (data(20_000, 1), data(2000, 2));
-    assert!(mean_error(&test, boost(&train, &labels, 8).score(&test).into_iter().map(logistic)) < 0.02);
-    assert!(mean_error(&test, Forest::fit(&train, &labels, 40, 1, &|| ()).score(&test).into_iter()) < 0.05);
+    assert!(
+        mean_error(&test, boost(&train, &labels, 8).score(&test, &test.all_rows()).into_iter().map(logistic))
+            < 0.02
+    );
+    assert!(
+        mean_error(
+            &test,
+            Forest::fit(&train, &labels, 40, 1, &|| ()).score(&test, &test.all_rows()).into_iter()
+        ) < 0.05
+    );
 }
 
 #[test]
@@ -62,7 +65,8 @@ fn every_kernel_scores_as_a_walk_down_each_tree_does() {
     for seed in 0..4 {
         let ((train, labels), (test, _)) = (data(3000, seed), data(700, seed + 10));
         let (booster, forest) = (boost(&train, &labels, 32), Forest::fit(&train, &labels, 15, seed, &|| ()));
-        let (margins, votes) = (booster.score(&test), forest.score(&test));
+        let (margins, votes) =
+            (booster.score(&test, &test.all_rows()), forest.score(&test, &test.all_rows()));
         for row in 0..test.rows() {
             assert!((margins[row] - walked(booster.contributions(test.row(row)))).abs() < 5e-4);
             assert!((votes[row] - walked(forest.contributions(test.row(row)))).abs() < 1e-5);
@@ -79,8 +83,10 @@ fn stopping_early_loses_no_row_that_reaches_the_floor() {
     let ((train, labels), (test, _)) = (data(3000, 1), data(1000, 2));
     let forest = Forest::fit(&train, &labels, 20, 1, &|| ());
     for floor in [0.1, 0.65, 0.9, 1.0] {
-        for (early, full) in
-            forest.votes(&blocks(&test), floor, Kernel::best()).into_iter().zip(forest.score(&test))
+        for (early, full) in forest
+            .votes(&blocks(&test), floor, Kernel::best())
+            .into_iter()
+            .zip(forest.score(&test, &test.all_rows()))
         {
             assert!(if full >= floor { early == full } else { early < floor });
         }
@@ -94,8 +100,8 @@ fn thread_count_does_not_change_the_models() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
             (
-                boost(&train, &labels, 16).score(&train),
-                Forest::fit(&train, &labels, 4, 1, &|| ()).score(&train),
+                boost(&train, &labels, 16).score(&train, &train.all_rows()),
+                Forest::fit(&train, &labels, 4, 1, &|| ()).score(&train, &train.all_rows()),
             )
         })
     };

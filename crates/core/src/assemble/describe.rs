@@ -1,5 +1,6 @@
 //! What a candidate looks like in the network: how tight it is, and how well set off from what is around it.
 
+use plexmap_trees::ones;
 use rayon::prelude::*;
 
 use super::candidates::Candidate;
@@ -33,11 +34,10 @@ struct Node {
 pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
     let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
     let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
-    let scratch = || (Pull::new(graph.len()), vec![false; graph.len()]);
     let described = candidates
         .into_par_iter()
         .with_min_len(256)
-        .map_init(scratch, |(pull, inside), c| one(&nodes, c, pull, inside));
+        .map_init(|| Pull::new(graph.len()), |pull, candidate| one(&nodes, candidate, pull));
     described.filter(|candidate| candidate.outsider < OUTDONE * candidate.inner).collect()
 }
 
@@ -60,28 +60,31 @@ impl Spread {
     }
 }
 
-fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull, inside: &mut [bool]) -> Described {
+fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull) -> Described {
     let (members, size) = (&candidate.members, candidate.members.len() as f32);
-    members.iter().for_each(|&member| inside[member as usize] = true);
+    members.iter().for_each(|&member| pull.bar(member));
     let [mut support, mut loyalty, mut rival, mut closest, mut strength, mut nearest] = [Spread::EMPTY; 6];
     for &member in members {
         let node = &nodes[member as usize];
-        let (mut within, mut best_within, mut best_outside, mut among_nearest) = (0.0, 0f32, 0f32, 0.0);
-        for (rank, &(other, score)) in node.links.iter().take(NEAREST + 2 * members.len()).enumerate() {
-            if inside[other as usize] {
-                (within, best_within) = (within + score, best_within.max(score));
-                among_nearest += f32::from(rank + 1 < members.len());
-            } else {
-                best_outside = best_outside.max(score);
-                pull.add(other, score);
+        let links = &node.links[..node.links.len().min(NEAREST + 2 * members.len())];
+        let (mut within, mut best_within, mut best_outside, mut among_nearest) = (0.0, 0f32, 0f32, 0);
+        for (first, links) in (0..).step_by(64).zip(links.chunks(64)) {
+            let inside = links.iter().rfold(0, |mask, link| mask << 1 | u64::from(pull.is_barred(link.0)));
+            for at in ones(inside) {
+                within += links[at].1;
+                among_nearest += u32::from(first + at + 1 < members.len());
             }
+            let strongest = |mask: u64| links.get(mask.trailing_zeros() as usize).map_or(0.0, |link| link.1);
+            (best_within, best_outside) =
+                (best_within.max(strongest(inside)), best_outside.max(strongest(!inside)));
         }
+        pull.add(links);
         support.add(within / (size - 1.0), size);
         loyalty.add(within / node.strength, size);
         rival.add(best_outside, size);
         closest.add(best_within, size);
         strength.add(node.strength - within, size);
-        nearest.add(among_nearest / (size - 1.0), size);
+        nearest.add(among_nearest as f32 / (size - 1.0), size);
     }
     let (mut outsiders, mut crowd) = ([0f32; 3], 0.0);
     for mut mean in pull.sums().map(|(_, sum)| sum / size) {
@@ -90,8 +93,7 @@ fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull, inside: &mut [bool
             outsiders.iter_mut().for_each(|kept| (*kept, mean) = (kept.max(mean), kept.min(mean)));
         }
     }
-    pull.clear();
-    members.iter().for_each(|&member| inside[member as usize] = false);
+    pull.clear(members);
     let (inner, outsider, trees) = (support.mean, outsiders[0], candidate.trees as f32);
     let plain_score = (inner - outsider / 2.0) * (1.0 - 0.6 / size);
     let features = [

@@ -31,7 +31,7 @@ pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
         while let Some(joining) = next {
             members.insert(members.partition_point(|&member| member < joining), joining);
             pull.bar(joining);
-            nearest[joining as usize].iter().for_each(|&(other, score)| pull.add(other, score));
+            pull.add(&nearest[joining as usize]);
             next = Some(b);
             if members.len() > 1 {
                 stages.push(members.clone());
@@ -41,7 +41,7 @@ pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
                     .map(|best| best.0);
             }
         }
-        pull.clear();
+        pull.clear(&members);
         stages
     };
     seeds.into_par_iter().map_init(|| Pull::new(graph.len()), grow).flatten_iter()

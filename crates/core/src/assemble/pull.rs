@@ -4,34 +4,46 @@ use crate::protein::Protein;
 
 pub struct Pull {
     sums: Vec<f32>,
+    /// One longer than the proteins, since a place is written before it is known to be needed.
     touched: Vec<Protein>,
+    count: usize,
 }
 
 impl Pull {
     pub fn new(proteins: usize) -> Self {
-        Self { sums: vec![0.0; proteins], touched: Vec::new() }
+        Self { sums: vec![0.0; proteins], touched: vec![0; proteins + 1], count: 0 }
     }
 
-    /// Scores are above zero.
+    /// Scores are above zero. Whether a protein is new cannot be predicted, so this does not branch on it.
     #[inline]
-    pub fn add(&mut self, protein: Protein, score: f32) {
-        let sum = &mut self.sums[protein as usize];
-        if *sum == 0.0 {
-            self.touched.push(protein);
+    pub fn add(&mut self, links: &[(Protein, f32)]) {
+        let (sums, touched, mut count) = (&mut self.sums[..], &mut self.touched[..], self.count);
+        for &(protein, score) in links {
+            let sum = &mut sums[protein as usize];
+            touched[count] = protein;
+            count += usize::from(sum.to_bits() == 0 && score > 0.0);
+            *sum += score;
         }
-        *sum += score;
+        self.count = count;
     }
 
-    /// Makes a protein lose to any outsider.
+    /// Makes a protein lose to any outsider, and keeps it out of [`Self::sums`] unless it is there already.
     pub fn bar(&mut self, member: Protein) {
-        self.add(member, f32::NEG_INFINITY);
+        self.sums[member as usize] = f32::NEG_INFINITY;
+    }
+
+    #[inline]
+    pub fn is_barred(&self, protein: Protein) -> bool {
+        self.sums[protein as usize] < 0.0
     }
 
     pub fn sums(&self) -> impl Iterator<Item = (Protein, f32)> {
-        self.touched.iter().map(|&protein| (protein, self.sums[protein as usize]))
+        self.touched[..self.count].iter().map(|&protein| (protein, self.sums[protein as usize]))
     }
 
-    pub fn clear(&mut self) {
-        self.touched.drain(..).for_each(|protein| self.sums[protein as usize] = 0.0);
+    /// `members` are those that were barred.
+    pub fn clear(&mut self, members: &[Protein]) {
+        let touched = &self.touched[..std::mem::take(&mut self.count)];
+        touched.iter().chain(members).for_each(|&protein| self.sums[protein as usize] = 0.0);
     }
 }

@@ -1,6 +1,7 @@
 //! Features of one AP-MS screen: its own scores, CompPASS, the weighted matrix model (Hart et al. 2007), and
 //! the correlation of preys across baits and of baits across preys.
 
+use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
 use super::comppass::{self, Sighting};
@@ -122,28 +123,21 @@ impl Part for MatrixModel {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let panel = self.presence.panel(columns);
+        let mut panel = self.presence.panel(columns);
         let sizes: Vec<usize> = columns.iter().map(|&rank| self.presence.row(rank).len()).collect();
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (row, &rank) in rows.iter().enumerate() {
-                        let own = self.presence.row(rank);
-                        if !panel.meets(own) {
-                            continue;
-                        }
-                        let shared = panel.dot(own, fused);
-                        for (column, &size) in
-                            sizes.iter().enumerate().filter(|&(column, _)| shared[column] > 0.0)
-                        {
-                            let surprise = self.tails.neg_ln_tail(shared[column] as usize, own.len(), size);
-                            sink.put_one(0, row, column, surprise as f32);
-                            sink.put_one(1, row, column, shared[column]);
-                        }
+            dispatch!(Kernel::best().level(), simd => {
+                for (row, &rank) in rows.iter().enumerate() {
+                    let own = self.presence.row(rank);
+                    let Some(shared) = panel.overlap(simd, own) else { continue };
+                    for column in shared.above_zero(simd) {
+                        let size = sizes[column];
+                        let surprise = self.tails.neg_ln_tail(shared[column] as usize, own.len(), size);
+                        sink.put_one(0, row, column, surprise as f32);
+                        sink.put_one(1, row, column, shared[column]);
                     }
-                },
-            );
+                }
+            })
         })
     }
 }
@@ -159,18 +153,15 @@ impl Part for Pearson {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let correlator = self.profiles.panel(columns);
+        let mut correlator = self.profiles.panel(columns);
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (row, &rank) in rows.iter().enumerate() {
-                        if !self.profiles.means[rank as usize].is_nan() {
-                            sink.put(0, row, &correlator.pearson(rank, fused));
-                        }
+            dispatch!(Kernel::best().level(), simd => {
+                for (row, &rank) in rows.iter().enumerate() {
+                    if !self.profiles.means[rank as usize].is_nan() {
+                        sink.put(simd, 0, row, &correlator.pearson(simd, rank));
                     }
-                },
-            );
+                }
+            })
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The four measures that hu.MAP takes of each fractionation (Wan et al. 2015).
 
+use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
@@ -86,38 +87,35 @@ impl Part for Coelution {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let (correlator, unit, shares) =
+        let (mut correlator, mut unit, mut shares) =
             (self.pearson.panel(columns), self.unit.panel(columns), self.shares.panel(columns));
         let [owners, apexes, squares] =
             [&self.owners.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (row, &rank) in rows
-                        .iter()
-                        .enumerate()
-                        .filter(|&(_, &rank)| self.owners.has(rank) && !unit.is_empty())
-                    {
-                        let gap = self.owners.comparable(rank, &owners);
-                        let pearson = correlator.pearson(rank, fused);
-                        sink.put(0, row, &Lane::each(|c| pearson[c] + gap[c]));
-                        let cosine = unit.dot(self.unit.row(rank), fused);
-                        sink.put(1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
-                        let apex = self.apexes[rank as usize];
-                        sink.put(2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
-                        let (dot, own) =
-                            (shares.dot(self.shares.row(rank), fused), self.share_squares[rank as usize]);
-                        sink.put(
-                            3,
-                            row,
-                            &Lane::each(|c| {
-                                1.0 - larger(own + squares[c] - 2.0 * dot[c], 0.0).sqrt() + gap[c]
-                            }),
-                        );
-                    }
-                },
-            );
+            dispatch!(Kernel::best().level(), simd => {
+                if unit.is_empty() {
+                    return;
+                }
+                for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.owners.has(rank)) {
+                    let gap = self.owners.comparable(rank, &owners);
+                    let pearson = correlator.pearson(simd, rank);
+                    sink.put(simd, 0, row, &Lane::each(|c| pearson[c] + gap[c]));
+                    let cosine = unit.dot(simd, self.unit.row(rank));
+                    sink.put(simd, 1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
+                    let apex = self.apexes[rank as usize];
+                    sink.put(simd, 2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
+                    let (dot, own) =
+                        (shares.dot(simd, self.shares.row(rank)), self.share_squares[rank as usize]);
+                    sink.put(
+                        simd,
+                        3,
+                        row,
+                        &Lane::each(|c| {
+                            1.0 - larger(own + squares[c] - 2.0 * dot[c], 0.0).sqrt() + gap[c]
+                        }),
+                    );
+                }
+            })
         })
     }
 }

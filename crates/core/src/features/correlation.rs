@@ -1,61 +1,128 @@
 //! Correlation of expression or location profiles, over the samples in which both proteins were measured.
 
-use plexmap_trees::Kernel;
+mod gaps;
 
+use fearless_simd::{Simd, dispatch};
+use plexmap_trees::Kernel;
+use rayon::prelude::*;
+
+use self::gaps::{ColumnGaps, FEWEST_SHARED, Gaps};
 use super::elution::Owners;
-use super::lane::{Lane, bounded, when};
+use super::lane::{Lane, bounded, sums_of_products, when};
 use super::vectors::Vectors;
-use super::whiten::whiten;
+use super::whiten::Whitened;
 use super::{Family, Feature, FeatureSet, Filler, Kind, Order, Part, Rank};
 use crate::evidence::{Profiles, Study};
+use crate::ragged::Ragged;
 
-const FEWEST_SHARED: usize = 5;
-/// Profiles have unit length; less variation than this over the shared samples is rounding error.
-const FLAT: f32 = 1e-5;
 const RIDGE: f32 = 0.5;
+/// Rows that share each read of the columns' values.
+const TOGETHER: usize = 3;
+
+/// A protein's value in one sample, and the tamed value that is whitened. Over the samples, each is centred and of
+/// unit length. Missing is zero.
+type Measured = [f32; 2];
 
 struct Table {
+    samples: usize,
     owners: Owners,
-    /// Centred and of unit length over the samples that have a value.
-    values: Vectors,
-    /// Which samples have a value, and the squared values. Not needed where nothing is missing.
-    gaps: Option<[Vectors; 2]>,
-    whitened: Option<Vectors>,
+    /// Empty for a protein without a profile.
+    rows: Ragged<Measured>,
+    gaps: Option<Gaps>,
+    whitened: Whitened,
 }
 
-fn standardised(rows: &[(Rank, &[f32])], ranks: usize, samples: usize, warp: impl Fn(f32) -> f32) -> Vectors {
-    let centred = rows.iter().map(|&(rank, row)| {
-        let known: Vec<(u32, f32)> =
-            (0..).zip(row).filter(|(_, v)| !v.is_nan()).map(|(at, &v)| (at, warp(v))).collect();
-        let mean = known.iter().map(|entry| f64::from(entry.1)).sum::<f64>() / known.len() as f64;
-        (rank, known.into_iter().map(move |(at, value)| (at, (f64::from(value) - mean) as f32)))
-    });
-    Vectors::new(ranks, samples, centred).unit_length()
+/// One table's profiles of a tile's columns.
+struct Columns<'a> {
+    table: &'a Table,
+    /// For each sample: the values, and the whitened duals.
+    lanes: Vec<[Lane; 2]>,
+    gaps: Option<ColumnGaps<'a>>,
+    owners: Lane,
+    offsets: Lane,
+}
+
+fn standardised(known: &Vectors) -> Vectors {
+    let mean =
+        |row: &[(u32, f32)]| row.iter().map(|entry| f64::from(entry.1)).sum::<f64>() / row.len() as f64;
+    let means: Vec<f64> = known.rows().map(|(_, row)| mean(row)).collect();
+    known.map(|rank, (_, value)| (f64::from(value) - means[rank as usize]) as f32).unit_length()
 }
 
 impl Table {
-    fn new(profiles: &Profiles, set: FeatureSet, order: &Order) -> Self {
-        let (ranks, samples) = (order.len(), profiles.columns.len());
+    fn new(profiles: &Profiles, order: &Order) -> Self {
+        let samples = profiles.columns.len();
         let (rows, owners) = Owners::select(profiles, order, |row| {
             let mut known = row.iter().filter(|value| !value.is_nan());
             known.clone().count() >= FEWEST_SHARED
                 && known.next().is_some_and(|first| known.any(|v| v != first))
         });
-        let values = standardised(&rows, ranks, samples, |value| value);
-        let gaps = rows.iter().any(|(_, row)| row.iter().any(|value| value.is_nan())).then(|| {
-            let known =
-                rows.iter().map(|&(rank, row)| (rank, (0..).zip(row.iter().map(|v| f32::from(!v.is_nan())))));
-            [Vectors::new(ranks, samples, known), values.map(|_, (_, value)| value * value)]
-        });
-        let whitened = (set == FeatureSet::Pooled).then(|| {
-            // Amounts on a linear scale are dominated by their largest sample; roots tame that, and change
-            // little on a logarithmic one.
-            let signed = profiles.values.iter().any(|&value| value < 0.0);
-            let tamed =
-                standardised(&rows, ranks, samples, |value| if signed { value } else { value.sqrt().sqrt() });
-            whiten(&tamed, ranks, samples, RIDGE)
-        });
-        Self { owners, values, gaps, whitened }
+        let known =
+            rows.iter().map(|&(rank, row)| (rank, (0..).zip(row.iter().copied()).filter(|e| !e.1.is_nan())));
+        let known = Vectors::new(order.len(), samples, known);
+        // Amounts on a linear scale are dominated by their largest sample; roots tame that, and change little on
+        // a logarithmic one.
+        let signed = profiles.values.iter().any(|&value| value < 0.0);
+        let tamed =
+            standardised(&known.map(|_, (_, value)| if signed { value } else { value.sqrt().sqrt() }));
+        let values = standardised(&known);
+        let dense = |(rank, values): (Rank, &[(u32, f32)])| {
+            let mut row = vec![[0.0; 2]; if values.is_empty() { 0 } else { samples }];
+            for (&(sample, value), tamed) in values.iter().zip(tamed.row(rank)) {
+                row[sample as usize] = [value, tamed.1];
+            }
+            row
+        };
+        let rows = values.rows().map(dense).collect();
+        Self { samples, owners, rows, gaps: Gaps::new(&known), whitened: Whitened::new(&tamed, RIDGE) }
+    }
+
+    fn columns(&self, columns: &[Rank]) -> Option<Columns<'_>> {
+        columns.iter().find(|&&rank| self.owners.has(rank))?;
+        let mut lanes = vec![[Lane::ZERO; 2]; self.samples];
+        for (column, &rank) in columns.iter().enumerate() {
+            lanes.iter_mut().zip(self.rows.row(rank)).for_each(|(lanes, own)| lanes[0].0[column] = own[0]);
+        }
+        let offsets = self.whitened.spread(columns, lanes.iter_mut().map(|[_, whitened]| whitened));
+        let owners = Lane::gather(&self.owners.0, columns);
+        let gaps = self
+            .gaps
+            .as_ref()
+            .map(|gaps| gaps.columns(columns, &owners, lanes.iter().map(|lanes| &lanes[0])));
+        Some(Columns { table: self, lanes, gaps, owners, offsets })
+    }
+}
+
+impl Columns<'_> {
+    /// Each row's two sums of products with the columns, as if nothing were missing.
+    #[inline(always)]
+    fn products<S: Simd>(&self, simd: S, ranks: [Rank; TOGETHER]) -> [Lane; 2 * TOGETHER] {
+        let [a, b, c] = ranks.map(|rank| self.table.rows.walk(rank));
+        sums_of_products(
+            simd,
+            self.lanes.iter().zip(a).zip(b).zip(c),
+            #[inline(always)]
+            |((([values, duals], a), b), c)| {
+                [(values, a[0]), (duals, a[1]), (values, b[0]), (duals, b[1]), (values, c[0]), (duals, c[1])]
+            },
+        )
+    }
+
+    /// Pearson and the whitened cosine of a row with each column, both absent or both present.
+    #[inline(always)]
+    fn correlations<S: Simd>(&self, simd: S, rank: Rank, [products, whitened]: &[Lane; 2]) -> [Lane; 2] {
+        let table = self.table;
+        let mut pearson = match &self.gaps {
+            Some(gaps) => gaps.shared(simd, rank, table.rows.row(rank)).pearson(products),
+            None => *products,
+        };
+        let (gap, scale) =
+            (table.owners.comparable(rank, &self.owners), table.whitened.scales[rank as usize]);
+        pearson.update(|c, pearson| bounded(pearson + gap[c]));
+        [
+            pearson,
+            Lane::each(|c| when(!pearson[c].is_nan(), bounded((whitened[c] - self.offsets[c]) * scale))),
+        ]
     }
 }
 
@@ -69,26 +136,26 @@ pub fn part(study: &Study, kind: Kind, set: FeatureSet, order: &Order) -> Box<dy
     let family = if kind == Kind::Expression { Family::CoExpression } else { Family::CoLocalisation };
     let mut features = vec![Feature::new(&study.name, "pearson", kind, family).supporting(0.7)];
     features.extend((set == FeatureSet::Pooled).then(|| Feature::new(&study.name, "whitened", kind, family)));
-    Box::new(Correlation {
-        features,
-        tables: study.experiments.iter().map(|t| Table::new(t, set, order)).collect(),
-    })
+    let tables = study.experiments.par_iter().map(|table| Table::new(table, order)).collect();
+    Box::new(Correlation { features, tables })
 }
 
-/// A mean of the values that are present.
-struct Mean {
-    sum: Lane,
+/// The means of both measures over the tables that have them.
+#[derive(Clone, Copy)]
+struct Means {
+    sums: [Lane; 2],
     count: Lane,
 }
 
-impl Mean {
-    const START: Self = Self { sum: Lane::ZERO, count: Lane::ZERO };
+impl Means {
+    const START: Self = Self { sums: [Lane::ZERO; 2], count: Lane::ZERO };
 
     #[inline(always)]
-    fn add(&mut self, values: &Lane, gap: &Lane) {
-        let present = |c| !(values[c] + gap[c]).is_nan();
-        self.sum.update(|c, sum| sum + if present(c) { bounded(values[c]) } else { 0.0 });
-        self.count.update(|c, count| count + f32::from(present(c)));
+    fn add(&mut self, measures: &[Lane; 2]) {
+        self.count.update(|c, count| count + f32::from(!measures[0][c].is_nan()));
+        for (sum, values) in self.sums.iter_mut().zip(measures) {
+            sum.update(|c, sum| sum + if values[c].is_nan() { 0.0 } else { values[c] });
+        }
     }
 }
 
@@ -98,64 +165,32 @@ impl Part for Correlation {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let prepare = |t: &'a Table| {
-            let gaps =
-                t.gaps.as_ref().map(|gaps| (gaps, gaps.each_ref().map(|vectors| vectors.panel(columns))));
-            let whitened = t.whitened.as_ref().map(|vectors| (vectors, vectors.panel(columns)));
-            (t, Lane::gather(&t.owners.0, columns), t.values.panel(columns), gaps, whitened)
-        };
-        let tables: Vec<_> = self.tables.iter().map(prepare).filter(|table| !table.2.is_empty()).collect();
+        let tables: Vec<Columns> = self.tables.iter().filter_map(|table| table.columns(columns)).collect();
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (row, &rank) in rows.iter().enumerate() {
-                        if !tables.iter().any(|table| table.0.owners.has(rank)) {
-                            continue;
-                        }
-                        let mut means = [Mean::START, Mean::START];
-                        for (table, owners, values, gaps, whitened) in
-                            tables.iter().filter(|t| t.0.owners.has(rank))
-                        {
-                            let (own, gap) = (table.values.row(rank), table.owners.comparable(rank, owners));
-                            let mut pearson = values.dot(own, fused);
-                            if let Some(([own_known, own_squares], [known, squares])) = gaps {
-                                let own_known = own_known.row(rank);
-                                let (n, x, y) = (
-                                    known.dot(own_known, fused),
-                                    known.dot(own, fused),
-                                    values.dot(own_known, fused),
-                                );
-                                let (xx, yy) =
-                                    (known.dot(own_squares.row(rank), fused), squares.dot(own_known, fused));
-                                pearson.update(
-                                    #[inline(always)]
-                                    |c, xy| {
-                                        let share = 1.0 / n[c];
-                                        let (xx, yy) =
-                                            (xx[c] - x[c] * x[c] * share, yy[c] - y[c] * y[c] * share);
-                                        let defined =
-                                            (n[c] >= FEWEST_SHARED as f32) & (xx > FLAT) & (yy > FLAT);
-                                        when(defined, (xy - x[c] * y[c] * share) / (xx * yy).sqrt())
-                                    },
-                                );
+            let having =
+                |&(_, rank): &(usize, Rank)| tables.iter().any(|columns| columns.table.owners.has(rank));
+            let rows: Vec<(usize, Rank)> = rows.iter().copied().enumerate().filter(having).collect();
+            dispatch!(Kernel::best().level(), simd => {
+                for rows in rows.chunks(TOGETHER) {
+                    let mut means = [Means::START; TOGETHER];
+                    for columns in &tables {
+                        let own = |at: usize| Some(rows.get(at)?.1).filter(|&rank| columns.table.owners.has(rank));
+                        let ranks: [_; TOGETHER] = std::array::from_fn(own);
+                        let Some(any) = ranks.into_iter().flatten().next() else { continue };
+                        let products = columns.products(simd, ranks.map(|rank| rank.unwrap_or(any)));
+                        for ((means, rank), products) in means.iter_mut().zip(ranks).zip(products.as_chunks().0) {
+                            if let Some(rank) = rank {
+                                means.add(&columns.correlations(simd, rank, products));
                             }
-                            means[0].add(&pearson, &gap);
-                            if let Some((vectors, panel)) = whitened {
-                                means[1].add(
-                                    &panel.dot(vectors.row(rank), fused),
-                                    &Lane::each(|c| gap[c] + 0.0 * pearson[c]),
-                                );
-                            }
-                        }
-                        for (feature, Mean { sum, count }) in
-                            means.iter().enumerate().take(self.features.len())
-                        {
-                            sink.put(feature, row, &Lane::each(|c| sum[c] / count[c]));
                         }
                     }
-                },
-            );
+                    for (&(row, _), Means { sums, count }) in rows.iter().zip(&means) {
+                        for (feature, sum) in sums.iter().enumerate().take(self.features.len()) {
+                            sink.put(simd, feature, row, &Lane::each(|c| sum[c] / count[c]));
+                        }
+                    }
+                }
+            })
         })
     }
 }

@@ -76,7 +76,12 @@ impl Owners {
     /// 0 where a row and a column each have a profile of their own, else NaN: add it to a value.
     #[inline(always)]
     pub fn comparable(&self, rank: Rank, columns: &Lane) -> Lane {
-        let own = self.0[rank as usize];
+        Self::gap(self.0[rank as usize], columns)
+    }
+
+    /// As [`Self::comparable`], from the row's owner.
+    #[inline(always)]
+    pub fn gap(own: f32, columns: &Lane) -> Lane {
         Lane::each(|column| super::lane::when((columns[column] - own).abs() > 0.0, 0.0))
     }
 }
@@ -96,7 +101,9 @@ impl Elution {
             row.iter().filter(|&&value| amount(value) != 0.0).count() >= 2
                 && row.iter().any(|&value| amount(value) != amount(row[0]))
         });
-        let rows = rows.into_iter().map(|(rank, row)| (rank, (0..).zip(row.iter().copied().map(amount))));
+        let rows = rows
+            .into_iter()
+            .map(|(rank, row)| (rank, (0..).zip(row.iter().copied()).filter(|e| e.1.abs() > 0.0)));
         let fractions = profiles.columns.len();
         Self {
             fractions,

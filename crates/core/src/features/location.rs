@@ -1,6 +1,7 @@
 //! The paper's four comparisons of two sets of compartments. They are absent unless both proteins are
 //! annotated.
 
+use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
 use super::lane::{Lane, smaller, when};
@@ -31,29 +32,27 @@ impl Part for Sets {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let (panel, sizes) = (self.members.panel(columns), Lane::gather(&self.sizes, columns));
+        let (mut panel, sizes) = (self.members.panel(columns), Lane::gather(&self.sizes, columns));
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (row, &rank) in
-                        rows.iter().enumerate().filter(|&(_, &rank)| self.sizes[rank as usize] > 0.0)
-                    {
-                        let (own, shared) =
-                            (self.sizes[rank as usize], panel.dot(self.members.row(rank), fused));
-                        let union = Lane::each(|c| own + sizes[c] - shared[c]);
-                        let both = |c: usize, value| when(sizes[c] > 0.0, value);
-                        sink.put(0, row, &Lane::each(|c| both(c, shared[c])));
-                        sink.put(1, row, &Lane::each(|c| both(c, f32::from(shared[c] == union[c]))));
-                        sink.put(2, row, &Lane::each(|c| shared[c] / union[c]));
-                        sink.put(
-                            3,
-                            row,
-                            &Lane::each(|c| both(c, f32::from(shared[c] == smaller(own, sizes[c])))),
-                        );
-                    }
-                },
-            );
+            dispatch!(Kernel::best().level(), simd => {
+                for (row, &rank) in
+                    rows.iter().enumerate().filter(|&(_, &rank)| self.sizes[rank as usize] > 0.0)
+                {
+                    let (own, shared) =
+                        (self.sizes[rank as usize], panel.dot(simd, self.members.row(rank)));
+                    let union = Lane::each(|c| own + sizes[c] - shared[c]);
+                    let both = |c: usize, value| when(sizes[c] > 0.0, value);
+                    sink.put(simd, 0, row, &Lane::each(|c| both(c, shared[c])));
+                    sink.put(simd, 1, row, &Lane::each(|c| both(c, f32::from(shared[c] == union[c]))));
+                    sink.put(simd, 2, row, &Lane::each(|c| shared[c] / union[c]));
+                    sink.put(
+                        simd,
+                        3,
+                        row,
+                        &Lane::each(|c| both(c, f32::from(shared[c] == smaller(own, sizes[c])))),
+                    );
+                }
+            })
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Features of the one graph that all screens and ready-made scores make together.
 
+use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
@@ -46,12 +47,8 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
             &pairs,
             &values,
         )),
-        Box::new(Overlap {
-            feature: feature("two_step_cosine"),
-            vectors: walk(&steps, order.len()).unit_length(),
-        }),
-        Box::new(Overlap { feature: feature("partner_cosine"), vectors: damped.unit_length() }),
-        Box::new(Overlap { feature: feature("shared_partners"), vectors: damped }),
+        Overlap::part(vec![feature("two_step_cosine")], walk(&steps, order.len())),
+        Overlap::part(vec![feature("partner_cosine"), feature("shared_partners")], damped),
         Box::new(Trait {
             feature: feature("degree"),
             values: degrees.iter().map(|d| libm::log1pf(*d)).collect(),
@@ -106,31 +103,38 @@ fn walk(steps: &Vectors, ranks: usize) -> Vectors {
     Vectors::new(ranks, ranks, rows)
 }
 
-/// The dot product of two sparse vectors; absent if they share nothing.
+/// The cosine of two sparse vectors and, as a second feature, their dot product; absent if they share nothing.
 struct Overlap {
-    feature: Feature,
-    vectors: Vectors,
+    features: Vec<Feature>,
+    units: Vectors,
+    lengths: Vec<f32>,
+}
+
+impl Overlap {
+    fn part(features: Vec<Feature>, vectors: Vectors) -> Box<dyn Part> {
+        Box::new(Self { features, units: vectors.unit_length(), lengths: vectors.lengths() })
+    }
 }
 
 impl Part for Overlap {
     fn features(&self) -> Vec<Feature> {
-        vec![self.feature.clone()]
+        self.features.clone()
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let panel = self.vectors.panel(columns);
+        let (mut panel, lengths) = (self.units.panel(columns), Lane::gather(&self.lengths, columns));
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (row, own) in rows.iter().map(|&rank| self.vectors.row(rank)).enumerate() {
-                        if panel.meets(own) {
-                            let dot = panel.dot(own, fused);
-                            sink.put(0, row, &Lane::each(|c| when(dot[c] > 0.0, dot[c])));
-                        }
+            dispatch!(Kernel::best().level(), simd => {
+                for (row, &rank) in rows.iter().enumerate() {
+                    let Some(mut cosine) = panel.overlap(simd, self.units.row(rank)) else { continue };
+                    cosine.update(|_, cosine| when(cosine > 0.0, cosine));
+                    sink.put(simd, 0, row, &cosine);
+                    if self.features.len() > 1 {
+                        let own = self.lengths[rank as usize];
+                        sink.put(simd, 1, row, &Lane::each(|c| cosine[c] * own * lengths[c]));
                     }
-                },
-            );
+                }
+            })
         })
     }
 }

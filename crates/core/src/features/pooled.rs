@@ -1,90 +1,60 @@
 //! Co-elution summarised over fractionations, so that their number changes neither the number of features
 //! nor how much the model must learn.
 
-use plexmap_trees::Kernel;
-use rayon::prelude::*;
+mod fractionations;
 
-use super::elution::{Elution, Owners};
-use super::lane::{Lane, larger, smaller, when};
-use super::vectors::{Standardised, Vectors};
-use super::whiten::whiten;
+use fearless_simd::{Simd, dispatch};
+use plexmap_trees::Kernel;
+
+use self::fractionations::{Columns, Fractionations, MEASURES};
+use super::lane::{Lane, WIDTH, larger, smaller, when};
+use super::sink::Sink;
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
 use crate::evidence::Study;
 
 pub const POOLED: &str = "all fractionations";
-const MEASURES: [&str; 3] = ["pearson", "root_cosine", "whitened"];
 const SUMMARIES: [&str; 4] = ["mean", "best", "third_best", "strong"];
 /// Past this many studies, neighbours share a mean.
 const MOST_GROUPS: usize = 16;
-const RIDGE: f32 = 1.0;
-
-struct Experiment {
-    owners: Owners,
-    pearson: Standardised,
-    roots: Vectors,
-    whitened: Vectors,
-}
-
-impl Experiment {
-    fn new(elution: Elution, ranks: usize) -> Self {
-        let Elution { fractions, counts, amounts, owners } = elution;
-        // The variance of a count is the count.
-        let noise = |row: &[(u32, f32)]| {
-            if counts { row.iter().map(|e| f64::from(e.1)).sum::<f64>() + 1.0 } else { 0.0 }
-        };
-        let roots = amounts.map(|_, (_, amount)| amount.abs().sqrt().copysign(amount)).unit_length();
-        let whitened = whiten(&roots, ranks, fractions, RIDGE);
-        Self { owners, pearson: Standardised::new(&amounts, fractions, noise), roots, whitened }
-    }
-}
 
 struct Pooled {
-    groups: Vec<(String, Vec<Experiment>)>,
-    /// In how many experiments each protein has a profile.
-    detections: Vec<f32>,
+    fractionations: Fractionations,
+    /// The name of each group of studies, and the group of each experiment.
+    names: Vec<String>,
+    groups: Vec<usize>,
 }
 
 pub fn part(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
-    let group = |studies: &[Study]| {
-        let names: Vec<&str> = studies.iter().map(|study| study.name.as_str()).collect();
-        let tables = studies.par_iter().flat_map(|study| &study.experiments);
-        (
-            names.join("+"),
-            tables.map(|table| Experiment::new(Elution::new(table, order), order.len())).collect(),
-        )
-    };
-    let groups: Vec<(String, Vec<Experiment>)> =
-        studies.par_chunks(studies.len().div_ceil(MOST_GROUPS).max(1)).map(group).collect();
-    let seen = |rank| groups.iter().flat_map(|group| &group.1).filter(|e| e.owners.has(rank)).count() as f32;
-    let detections = (0..order.len() as Rank).map(seen).collect();
-    (!groups.is_empty()).then(|| Box::new(Pooled { groups, detections }) as Box<dyn Part>)
+    let grouped = || studies.chunks(studies.len().div_ceil(MOST_GROUPS).max(1));
+    let name = |studies: &[Study]| studies.iter().map(|s| s.name.as_str()).collect::<Vec<_>>().join("+");
+    let (groups, tables): (Vec<_>, Vec<_>) = (grouped().enumerate())
+        .flat_map(|(group, studies)| {
+            studies.iter().flat_map(|s| &s.experiments).map(move |table| (group, table))
+        })
+        .unzip();
+    let (fractionations, names) = (Fractionations::new(&tables, order), grouped().map(name).collect());
+    (!studies.is_empty()).then(|| Box::new(Pooled { fractionations, names, groups }) as Box<dyn Part>)
 }
 
 /// One row's running summaries of one measure.
 #[derive(Clone, Copy)]
-struct Running {
-    group_sum: Lane,
+struct Summary {
     sum: Lane,
     strong: Lane,
     best: [Lane; 3],
 }
 
-impl Running {
+impl Summary {
     const NONE: f32 = -2.0;
-    const START: Self = Self {
-        group_sum: Lane::ZERO,
-        sum: Lane::ZERO,
-        strong: Lane::ZERO,
-        best: [Lane([Self::NONE; 64]); 3],
-    };
+    const START: Self = Self { sum: Lane::ZERO, strong: Lane::ZERO, best: [Lane([Self::NONE; WIDTH]); 3] };
 
     #[inline(always)]
-    fn add(&mut self, values: &Lane, gap: &Lane) {
+    fn add(&mut self, group_sum: &mut Lane, values: &Lane, gap: &Lane) {
         let [first, second, third] = &mut self.best;
-        for c in 0..values.0.len() {
+        for c in 0..WIDTH {
             let value = larger(values[c] + gap[c], Self::NONE);
             let positive = larger(value, 0.0);
-            self.group_sum.0[c] += if gap[c] == 0.0 { larger(value, -1.0) } else { 0.0 };
+            group_sum.0[c] += if gap[c] == 0.0 { larger(value, -1.0) } else { 0.0 };
             self.strong.0[c] += (positive * positive) * (positive * positive);
             third.0[c] = larger(third[c], smaller(second[c], value));
             second.0[c] = larger(second[c], smaller(first[c], value));
@@ -93,115 +63,79 @@ impl Running {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Row {
-    measures: [Running; MEASURES.len()],
-    group_shared: Lane,
-    shared: Lane,
-}
-
-impl Row {
-    const START: Self = Self { measures: [Running::START; _], group_shared: Lane::ZERO, shared: Lane::ZERO };
+impl Pooled {
+    #[inline(always)]
+    fn fill<S: Simd>(
+        &self,
+        simd: S,
+        (row, rank): (usize, Rank),
+        columns: &[Option<Columns>],
+        detections: &Lane,
+        sink: &mut Sink,
+    ) {
+        let (mut summaries, mut shared) = ([Summary::START; MEASURES.len()], Lane::ZERO);
+        let mut profiles = self.fractionations.profiles(rank).peekable();
+        while let Some(at) = profiles.peek().map(|next| self.groups[next.0.experiment as usize]) {
+            let (mut sums, mut count) = ([Lane::ZERO; MEASURES.len()], Lane::ZERO);
+            while let Some((own, signals)) =
+                profiles.next_if(|next| self.groups[next.0.experiment as usize] == at)
+            {
+                let Some(columns) = &columns[own.experiment as usize] else { continue };
+                let (measures, gap) = columns.measure(simd, own, signals);
+                summaries[0].add(&mut sums[0], &measures[0], &gap);
+                summaries[1].add(&mut sums[1], &measures[1], &gap);
+                summaries[2].add(&mut sums[2], &measures[2], &gap);
+                count.update(|c, count| count + f32::from(gap[c] == 0.0));
+            }
+            let weight = Lane::each(|c| when(count[c] > 0.0, 1.0 / (count[c] + 0.5)));
+            for (measure, (summary, sum)) in summaries.iter_mut().zip(&sums).enumerate() {
+                let feature = 2 + MEASURES.len() * (SUMMARIES.len() + at) + measure;
+                sink.put(simd, feature, row, &Lane::each(|c| sum[c] * weight[c]));
+                summary.sum.update(|c, all| all + sum[c]);
+            }
+            shared.update(|c, shared| shared + count[c]);
+        }
+        let own = self.fractionations.detections(rank) as f32;
+        shared.update(|_, shared| when(shared > 0.0, shared));
+        sink.put(simd, 0, row, &shared);
+        sink.put(simd, 1, row, &Lane::each(|c| shared[c] / (own + detections[c] - shared[c])));
+        // Shrunk toward zero, since one agreement in one experiment is often chance.
+        let weight = Lane::each(|c| 1.0 / (shared[c] + 2.0));
+        for (measure, Summary { sum, strong, best: [best, _, third] }) in summaries.iter().enumerate() {
+            let first = 2 + measure * SUMMARIES.len();
+            sink.put(simd, first, row, &Lane::each(|c| sum[c] * weight[c]));
+            sink.put(simd, first + 1, row, &Lane::each(|c| when(best[c] > Summary::NONE, best[c])));
+            sink.put(simd, first + 2, row, &Lane::each(|c| when(third[c] > Summary::NONE, third[c])));
+            sink.put(simd, first + 3, row, &Lane::each(|c| strong[c] * weight[c]));
+        }
+    }
 }
 
 impl Part for Pooled {
     fn features(&self) -> Vec<Feature> {
         let feature =
             |source: &str, measure: &str| Feature::new(source, measure, Kind::Cfms, Family::OwnScores);
-        let pooled = if let [(only, _)] = &self.groups[..] { only } else { POOLED };
+        let pooled = if let [only] = &self.names[..] { only } else { POOLED };
         let mut features =
             vec![feature(pooled, "shared").linking(Link::Fractionation), feature(pooled, "jaccard")];
         for measure in MEASURES {
             features.extend(SUMMARIES.map(|summary| feature(pooled, &format!("{measure}_{summary}"))));
         }
         features[3].supports_from = Some(0.7);
-        features
-            .extend(self.groups.iter().flat_map(|(name, _)| MEASURES.map(|measure| feature(name, measure))));
+        features.extend(self.names.iter().flat_map(|name| MEASURES.map(|measure| feature(name, measure))));
         features
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let prepare = |e: &'a Experiment| {
-            (
-                e,
-                Lane::gather(&e.owners.0, columns),
-                e.pearson.panel(columns),
-                e.roots.panel(columns),
-                e.whitened.panel(columns),
-            )
-        };
-        let present = |e: &&Experiment| columns.iter().any(|&rank| e.owners.has(rank));
-        let groups: Vec<Vec<_>> =
-            self.groups.iter().map(|g| g.1.iter().filter(present).map(prepare).collect()).collect();
-        let (detections, mut states) = (Lane::gather(&self.detections, columns), Vec::new());
+        let detections = |rank| self.fractionations.detections(rank);
+        let others = Lane::each(|c| columns.get(c).map_or(0, |&rank| detections(rank)) as f32);
+        let columns = self.fractionations.columns(columns);
         Box::new(move |rows, sink| {
-            let rows: Vec<(usize, Rank)> = rows
-                .iter()
-                .copied()
-                .enumerate()
-                .filter(|&(_, rank)| self.detections[rank as usize] > 0.0)
-                .collect();
-            states.clear();
-            states.resize(rows.len(), Row::START);
-            Kernel::best().run(
-                #[inline(always)]
-                |fused| {
-                    for (group, experiments) in groups.iter().enumerate() {
-                        let mut touched = vec![false; rows.len()];
-                        for (e, owners, correlator, roots, whitened) in experiments {
-                            for (at, &(_, rank)) in
-                                rows.iter().enumerate().filter(|(_, row)| e.owners.has(row.1))
-                            {
-                                let (state, gap) = (&mut states[at], e.owners.comparable(rank, owners));
-                                state.measures[0].add(&correlator.pearson(rank, fused), &gap);
-                                state.measures[1].add(&roots.dot(e.roots.row(rank), fused), &gap);
-                                state.measures[2].add(&whitened.dot(e.whitened.row(rank), fused), &gap);
-                                state.group_shared.update(|c, shared| shared + f32::from(gap[c] == 0.0));
-                                touched[at] = true;
-                            }
-                        }
-                        let first = 2 + MEASURES.len() * (SUMMARIES.len() + group);
-                        for (at, &(row, _)) in rows.iter().enumerate().filter(|&(at, _)| touched[at]) {
-                            let Row { measures, group_shared, shared } = &mut states[at];
-                            let weight =
-                                Lane::each(|c| when(group_shared[c] > 0.0, 1.0 / (group_shared[c] + 0.5)));
-                            for (measure, Running { group_sum, sum, .. }) in measures.iter_mut().enumerate() {
-                                sink.put(first + measure, row, &Lane::each(|c| group_sum[c] * weight[c]));
-                                sum.update(|c, sum| sum + group_sum[c]);
-                                *group_sum = Lane::ZERO;
-                            }
-                            shared.update(|c, shared| shared + group_shared[c]);
-                            *group_shared = Lane::ZERO;
-                        }
-                    }
-                    for (&(row, rank), Row { measures, shared, .. }) in rows.iter().zip(&states) {
-                        let own = self.detections[rank as usize];
-                        sink.put(0, row, &Lane::each(|c| when(shared[c] > 0.0, shared[c])));
-                        sink.put(
-                            1,
-                            row,
-                            &Lane::each(|c| {
-                                when(shared[c] > 0.0, shared[c] / (own + detections[c] - shared[c]))
-                            }),
-                        );
-                        // Shrunk toward zero, since one agreement in one experiment is often chance.
-                        let weight = Lane::each(|c| when(shared[c] > 0.0, 1.0 / (shared[c] + 2.0)));
-                        for (measure, Running { sum, strong, best: [best, _, third], .. }) in
-                            measures.iter().enumerate()
-                        {
-                            let first = 2 + measure * SUMMARIES.len();
-                            sink.put(first, row, &Lane::each(|c| sum[c] * weight[c]));
-                            sink.put(first + 1, row, &Lane::each(|c| when(best[c] > Running::NONE, best[c])));
-                            sink.put(
-                                first + 2,
-                                row,
-                                &Lane::each(|c| when(third[c] > Running::NONE, third[c])),
-                            );
-                            sink.put(first + 3, row, &Lane::each(|c| strong[c] * weight[c]));
-                        }
-                    }
-                },
-            );
+            dispatch!(Kernel::best().level(), simd => {
+                for row in rows.iter().copied().enumerate().filter(|row| detections(row.1) > 0) {
+                    self.fill(simd, row, &columns, &others, sink);
+                }
+            })
         })
     }
 }

@@ -1,10 +1,9 @@
 //! Where a part writes the features of a tile. What it does not write is absent.
 
-use plexmap_trees::{Blocks, LANES, Scale};
+use fearless_simd::Simd;
+use plexmap_trees::{Blocks, Scale};
 
-use super::lane::{Lane, WIDTH};
-
-pub const ROWS_PER_BLOCK: usize = LANES / WIDTH;
+use super::lane::Lane;
 
 pub enum Target<'a> {
     /// A lane for each row and feature, row by row.
@@ -26,17 +25,12 @@ pub struct Sink<'a> {
 
 impl Sink<'_> {
     #[inline(always)]
-    pub fn put(&mut self, feature: usize, row: usize, values: &Lane) {
+    pub fn put<S: Simd>(&mut self, simd: S, feature: usize, row: usize, values: &Lane) {
         let feature = self.first + feature;
         match &mut self.target {
             Target::Values { features, lanes } => lanes[row * *features + feature] = *values,
             Target::Bins { scales, blocks } => {
-                let (scale, mut bins) = (scales[feature], [0; WIDTH]);
-                for (bin, &value) in bins.iter_mut().zip(&values.0) {
-                    *bin = scale.bin(value);
-                }
-                blocks.column_mut(row / ROWS_PER_BLOCK, feature).as_chunks_mut().0[row % ROWS_PER_BLOCK] =
-                    bins;
+                *blocks.block_mut(row, feature) = scales[feature].bins(simd, &values.0)
             }
         }
     }
@@ -47,8 +41,7 @@ impl Sink<'_> {
         match &mut self.target {
             Target::Values { features, lanes } => lanes[row * *features + feature].0[column] = value,
             Target::Bins { scales, blocks } => {
-                let lane = row % ROWS_PER_BLOCK * WIDTH + column;
-                blocks.column_mut(row / ROWS_PER_BLOCK, feature)[lane] = scales[feature].bin(value);
+                blocks.block_mut(row, feature)[column] = scales[feature].bin(value)
             }
         }
     }

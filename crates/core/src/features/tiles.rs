@@ -9,7 +9,7 @@ use super::{Features, Filler, Rank};
 use crate::protein::Protein;
 
 /// Rows of a tile: enough to pay for bringing the columns' vectors into the cache.
-const HEIGHT: usize = 64;
+const HEIGHT: usize = 128;
 
 /// The features' parts, made ready for one lane of columns.
 struct Strip<'a> {

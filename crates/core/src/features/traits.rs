@@ -1,5 +1,6 @@
 //! Features made of one number for each of the two proteins.
 
+use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
 use super::lane::{Lane, larger, smaller};
@@ -22,18 +23,15 @@ impl Part for Trait {
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
         let others = Lane::gather(&self.values, columns);
         Box::new(move |rows, sink| {
-            Kernel::best().run(
-                #[inline(always)]
-                |_| {
-                    for (row, own) in rows.iter().map(|&rank| self.values[rank as usize]).enumerate() {
-                        if !own.is_nan() {
-                            sink.put(0, row, &Lane::each(|c| smaller(own, others[c])));
-                            sink.put(1, row, &Lane::each(|c| larger(own, others[c])));
-                            sink.put(2, row, &Lane::each(|c| (own - others[c]).abs()));
-                        }
+            dispatch!(Kernel::best().level(), simd => {
+                for (row, own) in rows.iter().map(|&rank| self.values[rank as usize]).enumerate() {
+                    if !own.is_nan() {
+                        sink.put(simd, 0, row, &Lane::each(|c| smaller(own, others[c])));
+                        sink.put(simd, 1, row, &Lane::each(|c| larger(own, others[c])));
+                        sink.put(simd, 2, row, &Lane::each(|c| (own - others[c]).abs()));
                     }
-                },
-            );
+                }
+            })
         })
     }
 }

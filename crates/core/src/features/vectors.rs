@@ -1,33 +1,30 @@
 //! A sparse vector for each protein, and dot products of one with a lane of others. Nearly every feature is
 //! such a product and a little arithmetic.
 
+use fearless_simd::Simd;
+
 use super::Rank;
-use super::lane::Lane;
+use super::lane::{Lane, sums_of_products};
+use crate::ragged::Ragged;
 
 /// A position in a vector, and the value there.
 pub type Entry = (u32, f32);
 
 pub struct Vectors {
     dimensions: usize,
-    starts: Vec<u32>,
-    entries: Vec<Entry>,
+    rows: Ragged<Entry>,
 }
 
 impl Vectors {
-    /// `rows` come by ascending rank. Zeros are left out.
+    /// `rows` come by ascending rank.
     pub fn new<R: IntoIterator<Item = Entry>>(
         ranks: usize,
         dimensions: usize,
         rows: impl IntoIterator<Item = (Rank, R)>,
     ) -> Self {
-        let (mut starts, mut entries) = (Vec::with_capacity(ranks + 1), Vec::new());
-        for (rank, row) in rows {
-            starts.resize(rank as usize + 1, entries.len() as u32);
-            entries.extend(row.into_iter().filter(|&(_, value)| value != 0.0));
-        }
-        starts.resize(ranks + 1, entries.len() as u32);
-        entries.shrink_to_fit();
-        Self { dimensions, starts, entries }
+        let mut rows = rows.into_iter().peekable();
+        let row = |rank| rows.next_if(|row| row.0 == rank).map(|row| row.1).into_iter().flatten();
+        Self { dimensions, rows: (0..ranks as Rank).map(row).collect() }
     }
 
     /// From cells of (rank, dimension, value) in any order. The values of one cell are added.
@@ -44,11 +41,15 @@ impl Vectors {
 
     #[inline(always)]
     pub fn row(&self, rank: Rank) -> &[Entry] {
-        &self.entries[self.starts[rank as usize] as usize..self.starts[rank as usize + 1] as usize]
+        self.rows.walk(rank)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (Rank, &[Entry])> {
-        (0..self.starts.len() as Rank - 1).map(|rank| (rank, self.row(rank)))
+        self.rows.rows()
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
     }
 
     /// One number for each protein, from its vector.
@@ -58,18 +59,31 @@ impl Vectors {
 
     /// The same vectors with each value replaced.
     pub fn map(&self, value: impl Fn(Rank, Entry) -> f32) -> Self {
-        let value = &value;
-        let rows = self.rows().map(|(rank, row)| (rank, row.iter().map(move |&e| (e.0, value(rank, e)))));
-        Self::new(self.starts.len() - 1, self.dimensions, rows)
+        Self {
+            dimensions: self.dimensions,
+            rows: self.rows.map(|rank, &entry| (entry.0, value(rank, entry))),
+        }
     }
 
+    /// Joins each dimension and value with the value that a [`Self::map`] of the same vectors has there.
+    pub fn zip<T>(&self, other: &Self, join: impl Fn(u32, f32, f32) -> T + Copy) -> Ragged<T> {
+        let rows = self.rows().zip(other.rows());
+        rows.map(|((_, own), (_, other))| own.iter().zip(other).map(move |(a, b)| join(a.0, a.1, b.1)))
+            .collect()
+    }
+
+    pub fn lengths(&self) -> Vec<f32> {
+        self.summarise(|row| squares(row).sqrt() as f32)
+    }
+
+    /// A vector of zeros stays as it is.
     pub fn unit_length(&self) -> Self {
-        let lengths = self.summarise(|row| squares(row).sqrt() as f32);
-        self.map(|rank, (_, value)| value / lengths[rank as usize])
+        let lengths = self.lengths();
+        self.map(|rank, (_, value)| if value == 0.0 { 0.0 } else { value / lengths[rank as usize] })
     }
 
     pub fn panel(&self, columns: &[Rank]) -> Panel {
-        let mut panel = Panel { slots: vec![0; self.dimensions], lanes: vec![Lane::ZERO] };
+        let mut panel = Panel { slots: vec![0; self.dimensions], lanes: vec![Lane::ZERO], met: Vec::new() };
         for (column, &rank) in columns.iter().enumerate() {
             for &(dimension, value) in self.row(rank) {
                 let slot = &mut panel.slots[dimension as usize];
@@ -93,6 +107,8 @@ pub struct Panel {
     /// Each dimension's lane. Lane 0 is all zeros.
     slots: Vec<u32>,
     lanes: Vec<Lane>,
+    /// Room for a row's values that have a lane.
+    met: Vec<Entry>,
 }
 
 impl Panel {
@@ -100,25 +116,30 @@ impl Panel {
         self.lanes.len() == 1
     }
 
-    /// Terms are added in the row's order, so a pair's result does not depend on its place in a tile.
     #[inline(always)]
-    pub fn dot(&self, row: &[Entry], fused: bool) -> Lane {
-        let mut sum = Lane::ZERO;
-        for &(dimension, value) in row {
-            let lane = &self.lanes[self.slots[dimension as usize] as usize];
-            sum.update(
-                |column, sum| {
-                    if fused { value.mul_add(lane[column], sum) } else { value * lane[column] + sum }
-                },
-            );
-        }
-        sum
+    pub fn dot<S: Simd>(&mut self, simd: S, row: &[Entry]) -> Lane {
+        self.overlap(simd, row).unwrap_or(Lane::ZERO)
     }
 
-    /// Whether `row` has any dimension in common with any column.
+    /// The dot products, unless `row` has no dimension in common with any column.
     #[inline(always)]
-    pub fn meets(&self, row: &[Entry]) -> bool {
-        row.iter().any(|&(dimension, _)| self.slots[dimension as usize] != 0)
+    pub fn overlap<S: Simd>(&mut self, simd: S, row: &[Entry]) -> Option<Lane> {
+        if self.met.len() < row.len() {
+            self.met.resize(row.len(), (0, 0.0));
+        }
+        let (slots, met, mut count) = (&self.slots[..], &mut self.met[..], 0);
+        for &(dimension, value) in row {
+            let slot = slots[dimension as usize];
+            met[count] = (slot, value);
+            count += usize::from(slot != 0);
+        }
+        if count == 0 {
+            return None;
+        }
+        let [dot] = sums_of_products(simd, self.met[..count].iter(), |&(slot, value)| {
+            [(&self.lanes[slot as usize], value)]
+        });
+        Some(dot)
     }
 }
 
@@ -153,15 +174,15 @@ impl Standardised {
 
 pub struct Correlator<'a> {
     of: &'a Standardised,
-    pub panel: Panel,
+    panel: Panel,
     means: Lane,
 }
 
 impl Correlator<'_> {
     /// Absent where either vector has no variance.
     #[inline(always)]
-    pub fn pearson(&self, rank: Rank, fused: bool) -> Lane {
-        let (dot, mean) = (self.panel.dot(self.of.vectors.row(rank), fused), self.of.means[rank as usize]);
+    pub fn pearson<S: Simd>(&mut self, simd: S, rank: Rank) -> Lane {
+        let (dot, mean) = (self.panel.dot(simd, self.of.vectors.row(rank)), self.of.means[rank as usize]);
         Lane::each(|column| super::lane::bounded(dot[column] - mean * self.means[column]))
     }
 }

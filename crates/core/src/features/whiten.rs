@@ -2,61 +2,144 @@
 //!
 //! Most proteins follow a few shared trends: a crowded peak, a tissue, a growth rate. After whitening, two
 //! profiles are alike only if they also share what is rare.
+//!
+//! With mean μ and covariance C, the whitened product of x and y is (x − μ)·C⁻¹(y − μ). All of the whitening is
+//! put on y's side, so that x stays sparse and costs only its non-zero values.
+
+use fearless_simd::dispatch;
+use plexmap_trees::Kernel;
 
 use super::Rank;
+use super::lane::Lane;
 use super::vectors::Vectors;
 
 /// Wider tables are folded to this many sums of neighbouring columns, which bounds the cubic cost.
 const MOST_DIMENSIONS: usize = 512;
+/// A unit vector whose squared distance from the mean is less than this has no direction of its own.
+const CENTRAL: f32 = 1e-10;
 
-/// Unit vectors whose dot product is the cosine of the centred, whitened `vectors`. `ridge` times the mean
-/// variance is added in every direction, so that noise is not blown up.
-pub fn whiten(vectors: &Vectors, ranks: usize, dimensions: usize, ridge: f32) -> Vectors {
-    let fold = dimensions.div_ceil(MOST_DIMENSIONS).max(1);
-    let width = dimensions.div_ceil(fold).max(1);
-    let (mut present, mut table): (Vec<Rank>, Vec<f32>) = (Vec::new(), Vec::new());
-    for (rank, row) in vectors.rows().filter(|(_, row)| !row.is_empty()) {
-        let start = table.len();
-        table.resize(start + width, 0.0);
-        row.iter().for_each(|&(dimension, value)| table[start + dimension as usize / fold] += value);
-        present.push(rank);
-    }
-    let mut mean = vec![0.0; width];
-    table.chunks(width).for_each(|row| add_scaled(&mut mean, row, 1.0 / present.len() as f32));
-    let mut covariance = vec![0.0; width * width];
-    for row in table.chunks_mut(width) {
-        add_scaled(row, &mean, -1.0);
-        for (at, line) in covariance.chunks_mut(width).enumerate() {
-            add_scaled(&mut line[at..], &row[at..], row[at]);
-        }
-    }
-    let added = ridge * covariance.iter().step_by(width + 1).sum::<f32>() / width as f32 + 1e-6;
-    covariance.iter_mut().step_by(width + 1).for_each(|variance| *variance += added);
-    let factor = cholesky(covariance, width);
-    for row in table.chunks_mut(width) {
-        for (at, line) in factor.chunks(width).enumerate() {
-            row[at] /= line[at];
-            let solved = row[at];
-            add_scaled(&mut row[at + 1..], &line[at + 1..], -solved);
-        }
-    }
-    let rows = present.into_iter().zip(table.chunks(width).map(|row| (0..).zip(row.iter().copied())));
-    Vectors::new(ranks, width, rows).unit_length()
+/// The whitened cosine of x and y is (x · y's dual − y's offset) × x's scale.
+pub struct Whitened {
+    fold: usize,
+    /// Empty for a protein without a vector.
+    duals: Vec<Box<[f32]>>,
+    offsets: Vec<f32>,
+    pub scales: Vec<f32>,
 }
 
-fn add_scaled(sums: &mut [f32], values: &[f32], scale: f32) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+impl Whitened {
+    /// `vectors` have unit length. `ridge` times the mean variance is added in every direction, so that noise
+    /// is not blown up.
+    pub fn new(vectors: &Vectors, ridge: f32) -> Self {
+        dispatch!(Kernel::best().level(), _ => Self::fit(vectors, ridge))
+    }
+
+    #[inline(always)]
+    fn fit(vectors: &Vectors, ridge: f32) -> Self {
+        let fold = vectors.dimensions().div_ceil(MOST_DIMENSIONS).max(1);
+        let width = vectors.dimensions().div_ceil(fold).max(1);
+        let (mean, inverse) = mean_and_inverse_covariance(vectors, fold, width, ridge);
+        let mut of_mean = vec![0.0; width];
+        for (line, &mean) in inverse.chunks(width).zip(&mean) {
+            add_scaled(&mut of_mean, line, -mean);
+        }
+        let mut whitened = Self { fold, duals: Vec::new(), offsets: Vec::new(), scales: Vec::new() };
+        let mut centred = vec![0.0; width];
+        for (_, row) in vectors.rows() {
+            let (mut dual, mut scale) = (Box::<[f32]>::default(), 0.0);
+            if !row.is_empty() {
+                dual = of_mean[..].into();
+                centred.iter_mut().zip(&mean).for_each(|(centred, mean)| *centred = -mean);
+                for &(dimension, value) in row {
+                    let at = (dimension / fold as u32) as usize;
+                    add_scaled(&mut dual, &inverse[at * width..], value);
+                    centred[at] += value;
+                }
+                let length = dot(&centred, &dual);
+                if dot(&centred, &centred) > CENTRAL && length > 0.0 {
+                    scale = 1.0 / length.sqrt();
+                }
+                dual.iter_mut().for_each(|value| *value *= scale);
+            }
+            whitened.offsets.push(dot(&mean, &dual));
+            whitened.scales.push(scale);
+            whitened.duals.push(dual);
+        }
+        whitened
+    }
+
+    /// Writes the duals of `columns` to the lane of each dimension, and returns their offsets.
+    pub fn spread<'a>(&self, columns: &[Rank], lanes: impl Iterator<Item = &'a mut Lane>) -> Lane {
+        let duals: Vec<&[f32]> = columns.iter().map(|&rank| &*self.duals[rank as usize]).collect();
+        for (dimension, lane) in lanes.enumerate() {
+            let at = dimension / self.fold;
+            lane.0
+                .iter_mut()
+                .zip(&duals)
+                .for_each(|(slot, dual)| *slot = dual.get(at).copied().unwrap_or(0.0));
+        }
+        Lane::gather(&self.offsets, columns)
+    }
 }
 
-/// The upper factor of a positive definite matrix, of which only the upper triangle is read.
-fn cholesky(mut matrix: Vec<f32>, width: usize) -> Vec<f32> {
+/// Sums are in double precision, since the mean is taken out only afterwards.
+#[inline(always)]
+fn mean_and_inverse_covariance(
+    vectors: &Vectors,
+    fold: usize,
+    width: usize,
+    ridge: f32,
+) -> (Vec<f32>, Vec<f32>) {
+    let (mut sums, mut products, mut count) = (vec![0f64; width], vec![0f64; width * width], 0f64);
+    let mut dense = vec![0f64; width];
+    for (_, row) in vectors.rows().filter(|(_, row)| !row.is_empty()) {
+        let folded = || row.iter().map(|&(at, value)| ((at / fold as u32) as usize, f64::from(value)));
+        dense.fill(0.0);
+        folded().for_each(|(at, value)| dense[at] += value);
+        for (at, value) in folded() {
+            add_scaled(&mut products[at * width..], &dense, value);
+        }
+        add_scaled(&mut sums, &dense, 1.0);
+        count += 1.0;
+    }
+    let mean: Vec<f64> = sums.iter().map(|sum| sum / count.max(1.0)).collect();
+    products.chunks_mut(width).zip(&sums).for_each(|(line, sum)| add_scaled(line, &mean, -sum));
+    let added = f64::from(ridge) * products.iter().step_by(width + 1).sum::<f64>() / width as f64 + 1e-6;
+    products.iter_mut().step_by(width + 1).for_each(|variance| *variance += added);
+    invert(&mut products, width);
+    [mean, products].map(|values| values.into_iter().map(|value| value as f32).collect()).into()
+}
+
+/// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
+#[inline(always)]
+fn invert(matrix: &mut [f64], width: usize) {
     for at in 0..width {
-        let (line, below) = matrix[at * width..].split_at_mut(width);
-        let pivot = line[at].max(1e-12).sqrt();
-        line[at..].iter_mut().for_each(|value| *value /= pivot);
-        for (later, other) in (at + 1..).zip(below.chunks_mut(width)) {
-            add_scaled(&mut other[later..], &line[later..], -line[later]);
+        let pivot = std::mem::replace(&mut matrix[at * width + at], 1.0);
+        let own: Vec<f64> = matrix[at * width..][..width].iter().map(|value| value / pivot).collect();
+        for line in matrix.chunks_mut(width) {
+            let factor = std::mem::take(&mut line[at]);
+            add_scaled(line, &own, -factor);
         }
+        matrix[at * width..][..width].copy_from_slice(&own);
     }
-    matrix
+}
+
+#[inline(always)]
+fn add_scaled<T: Copy + std::ops::AddAssign + std::ops::Mul<Output = T>>(
+    sums: &mut [T],
+    values: &[T],
+    scale: T,
+) {
+    sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += scale * value);
+}
+
+/// In sixteen partial sums, which vectorises.
+#[inline(always)]
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a[..b.len()].as_chunks::<16>(), b.as_chunks::<16>());
+    let mut sums = [0.0; 16];
+    for (a, b) in a.iter().zip(b) {
+        (0..16).for_each(|at| sums[at] += a[at] * b[at]);
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
 }

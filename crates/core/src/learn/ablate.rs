@@ -65,13 +65,12 @@ impl<'a> Bench<'a> {
         let weight = super::measure::negative_weight(&self.examples, &self.folds, self.labels);
         let test = |fold| {
             let classifier = learner.fit(&examples, Some((&self.folds, fold)), &Gate::default(), &|| ());
-            let tested = examples.select(|pair, _| self.folds.testing(pair.a, pair.b) == Some(fold));
-            let scores = classifier.score(&tested.bins);
-            tested
-                .pairs
-                .into_iter()
-                .zip(scores)
-                .map(|(pair, score)| super::measure::item(score, pair.positive, weight))
+            let tested = examples.rows(|pair, _| self.folds.testing(pair.a, pair.b) == Some(fold));
+            let (scores, pairs) = (classifier.score(&examples.bins, &tested), &examples.pairs);
+            let item = move |(row, score): (u32, f32)| {
+                super::measure::item(score, pairs[row as usize].positive, weight)
+            };
+            tested.into_iter().zip(scores).map(item)
         };
         let items: Vec<_> = (0..self.folds.count()).into_par_iter().flat_map_iter(test).collect();
         let ranking = Ranking::new(items.iter().copied());

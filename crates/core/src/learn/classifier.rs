@@ -81,10 +81,10 @@ impl Classifier {
         }
     }
 
-    pub fn score(&self, bins: &Matrix) -> Vec<f32> {
+    pub fn score(&self, bins: &Matrix, rows: &[u32]) -> Vec<f32> {
         let raw = match self {
-            Self::Forest { forest, .. } => forest.score(bins),
-            Self::Boosted(booster) => booster.score(bins),
+            Self::Forest { forest, .. } => forest.score(bins, rows),
+            Self::Boosted(booster) => booster.score(bins, rows),
         };
         raw.into_par_iter().map(|raw| self.finish(raw)).collect()
     }
@@ -99,8 +99,14 @@ impl Classifier {
             }
             Self::Boosted(booster) => (booster.margins(blocks, Kernel::best()), log_odds(floor * 0.99)),
         };
-        let near = raw.into_iter().enumerate().filter(move |&(_, raw)| raw >= least);
-        near.map(|(at, raw)| (at, self.finish(raw))).filter(move |&(_, score)| score >= floor)
+        // Few rows come near, so most are ruled out many at a time.
+        let mut near = Vec::new();
+        for (first, some) in (0..).step_by(64).zip(raw.as_chunks::<64>().0) {
+            if some.iter().fold(false, |any, &raw| any | (raw >= least)) {
+                near.extend((first..).zip(*some).filter(|&(_, raw)| raw >= least));
+            }
+        }
+        near.into_iter().map(|(at, raw)| (at, self.finish(raw))).filter(move |&(_, score)| score >= floor)
     }
 
     pub fn gains(&self) -> &[f64] {
@@ -176,19 +182,24 @@ impl Classifiers {
         ((one.0 + other.0) / 2.0, one.1.iter().zip(other.1).map(|(one, other)| (one + other) / 2.0).collect())
     }
 
-    /// Scores each row by the models of the folds that `hiding` gives it, or by the whole model if none.
-    pub fn score(&self, bins: &Matrix, hiding: impl Fn(usize) -> Option<[usize; 2]>) -> Vec<f32> {
+    /// Scores each of `rows` by the models of the folds that `hiding` gives it, or by the whole model if none.
+    pub fn score(
+        &self,
+        bins: &Matrix,
+        rows: &[u32],
+        hiding: impl Fn(usize) -> Option<[usize; 2]>,
+    ) -> Vec<f32> {
         let models: Vec<[usize; 2]> =
-            (0..bins.rows()).map(|row| hiding(row).unwrap_or([self.by_fold.len(); 2])).collect();
-        let mut scores = vec![0.0; bins.rows()];
+            rows.iter().map(|&row| hiding(row as usize).unwrap_or([self.by_fold.len(); 2])).collect();
+        let mut scores = vec![0.0; rows.len()];
         for (model, classifier) in self.by_fold.iter().chain([&self.whole]).enumerate() {
-            let wanted =
-                |&row: &usize| models[row].contains(&model) && self.gate.passes(|f| bins.row(row)[f]);
-            let rows: Vec<usize> = (0..bins.rows()).filter(wanted).collect();
-            for rows in rows.chunks(1 << 18) {
-                for (&row, score) in rows.iter().zip(classifier.score(&bins.select(rows.iter().copied()))) {
-                    scores[row] += if models[row] == [model; 2] { score } else { score / 2.0 };
-                }
+            let wanted = |&(at, row): &(usize, u32)| {
+                models[at].contains(&model) && self.gate.passes(|feature| bins.row(row as usize)[feature])
+            };
+            let (places, rows): (Vec<usize>, Vec<u32>) =
+                rows.iter().copied().enumerate().filter(wanted).unzip();
+            for (at, score) in places.into_iter().zip(classifier.score(bins, &rows)) {
+                scores[at] += if models[at] == [model; 2] { score } else { score / 2.0 };
             }
         }
         scores

@@ -67,10 +67,18 @@ impl Examples {
         (Self { pairs, bins }, scales)
     }
 
+    pub fn rows(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Vec<u32> {
+        (0..)
+            .zip(&self.pairs)
+            .filter(|&(row, pair)| keep(pair, self.bins.row(row as usize)))
+            .map(|kept| kept.0)
+            .collect()
+    }
+
     pub fn select(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Self {
-        let rows: Vec<usize> =
-            (0..self.pairs.len()).filter(|&at| keep(&self.pairs[at], self.bins.row(at))).collect();
-        Self { pairs: rows.iter().map(|&at| self.pairs[at]).collect(), bins: self.bins.select(rows) }
+        let rows = self.rows(keep);
+        let rows = || rows.iter().map(|&row| row as usize);
+        Self { pairs: rows().map(|row| self.pairs[row]).collect(), bins: self.bins.select(rows()) }
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calibrate::Calibration;
 use super::classifier::{Classifier, Classifiers};
-use super::examples::Examples;
+use super::examples::{Example, Examples};
 use super::folds::Folds;
 use crate::evaluate::pairs::{Item, Ranking};
 use crate::features::Feature;
@@ -52,15 +52,15 @@ impl HeldOut {
         labels: &Labels,
         ms_evidence: impl Fn(&[u8]) -> bool,
     ) -> Self {
-        let Examples { pairs, bins } = examples.select(|pair, _| folds.testing(pair.a, pair.b).is_some());
-        let scores = classifiers.score(&bins, |row| Some(folds.hiding(pairs[row].a, pairs[row].b)));
-        let tested = |row: usize| Tested {
-            edge: Edge { a: pairs[row].a, b: pairs[row].b, score: scores[row] },
-            positive: pairs[row].positive,
-            ms_evidence: ms_evidence(bins.row(row)),
+        let Examples { pairs, bins } = examples;
+        let rows = examples.rows(|pair, _| folds.testing(pair.a, pair.b).is_some());
+        let scores = classifiers.score(bins, &rows, |row| Some(folds.hiding(pairs[row].a, pairs[row].b)));
+        let tested = |(row, score): (u32, f32)| {
+            let Example { a, b, positive, .. } = pairs[row as usize];
+            Tested { edge: Edge { a, b, score }, positive, ms_evidence: ms_evidence(bins.row(row as usize)) }
         };
         let negative_weight = negative_weight(examples, folds, labels);
-        Self { pairs: (0..pairs.len()).map(tested).collect(), negative_weight }
+        Self { pairs: rows.into_iter().zip(scores).map(tested).collect(), negative_weight }
     }
 
     pub fn items(&self, keep: impl Fn(&Tested) -> bool + Clone) -> impl Iterator<Item = Item> + Clone {

@@ -101,7 +101,8 @@ fn the_scan_keeps_exactly_the_pairs_that_reach_the_floor() {
     for preset in [Preset::Default, Preset::Paper, Preset::Humap] {
         let features = Features::new(&evidence, preset.features());
         let model = Model::train(&features, &labels, recipe(preset), &|| ());
-        let scores = model.classifiers.score(&features.bins(&pairs, &model.scales), |_| None);
+        let bins = features.bins(&pairs, &model.scales);
+        let scores = model.classifiers.score(&bins, &bins.all_rows(), |_| None);
         let all = pairs.iter().zip(scores).map(|(&(a, b), score)| Edge { a, b, score });
         let kept = Scan::new(&features, &model, &proteins).keep(0.4, Shard::WHOLE, &|_| ());
         assert!(kept.edges.len() > 20);

@@ -36,7 +36,8 @@ pub fn run(args: Args) -> Result<()> {
     let hiding =
         kept.filter(|kept| boosted && kept.label.is_some()).map(|_| model.folds.hiding(pair.0, pair.1));
     let (start, added) = model.classifiers.contributions(bins.row(0), hiding);
-    let score = kept.map_or_else(|| model.classifiers.score(&bins, |_| None)[0], |kept| kept.edge.score);
+    let score =
+        kept.map_or_else(|| model.classifiers.score(&bins, &[0], |_| None)[0], |kept| kept.edge.score);
     let (mut out, proteins) = (std::io::stdout().lock(), &run.loaded.evidence.proteins);
     writeln!(out, "{} and {}: score {score:.4}", proteins.name(a), proteins.name(b))?;
     match kept {

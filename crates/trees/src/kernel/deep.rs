@@ -1,14 +1,12 @@
 //! Scores a forest's deep trees: groups of 64 rows go down together as bit masks, level by level, so that
 //! no visit waits for the one before it. Limits: bins under 128, and about a million trees.
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
-
-use bytemuck::cast;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Isa, Kernel};
-use crate::matrix::{Blocks, LANES};
+use super::Kernel;
+use crate::blocks::Blocks;
 
 /// The vote of a leaf that holds only positives.
 pub const VOTE: u16 = 4096;
@@ -32,7 +30,7 @@ pub struct Node {
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    /// The node in the low half. In the high half, where the 64 rows' bins of the first feature lie.
+    /// The node in the low half. The block of 64 rows in the high half.
     place: u64,
     rows: u64,
 }
@@ -47,53 +45,14 @@ struct Batch {
 
 /// Each row's votes. Rows that can no longer reach `needed` are left behind.
 pub fn votes(kernel: Kernel, trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
-    match kernel.0 {
-        // SAFETY: a `Kernel` is only made for instructions that were detected.
-        #[cfg(target_arch = "x86_64")]
-        Isa::Avx512 => unsafe { avx512(trees, blocks, needed) },
-        #[cfg(target_arch = "x86_64")]
-        Isa::Avx2 => unsafe { avx2(trees, blocks, needed) },
-        Isa::Portable => descend(trees, blocks, needed, portable_above),
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512bw,bmi1,bmi2")]
-fn avx512(trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
-    descend(trees, blocks, needed, |bins, cut| {
-        _mm512_cmpgt_epi8_mask(cast(*bins), _mm512_set1_epi8(cut as i8))
-    })
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2")]
-fn avx2(trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
-    descend(trees, blocks, needed, |bins, cut| {
-        let [low, high]: [__m256i; 2] = cast(*bins);
-        let above = |bins| _mm256_movemask_epi8(_mm256_cmpgt_epi8(bins, _mm256_set1_epi8(cut as i8))) as u32;
-        u64::from(above(low)) | u64::from(above(high)) << 32
-    })
-}
-
-/// Adding 127 − cut carries a bin above the cut into its top bit; a multiplication gathers eight of those.
-#[inline(always)]
-fn portable_above(bins: &[u8; 64], cut: u8) -> u64 {
-    const ONES: u64 = u64::MAX / 255;
-    let words: [[u8; 8]; 8] = cast(*bins);
-    words.iter().rfold(0, |mask, &word| {
-        let tops = (u64::from_le_bytes(word).wrapping_add(ONES * u64::from(127 - cut)) >> 7) & ONES;
-        mask << 8 | tops.wrapping_mul(0x0102_0408_1020_4080) >> 56
-    })
+    dispatch!(kernel.level(), simd => descend(simd, trees, blocks, needed))
 }
 
 #[inline(always)]
-fn descend(trees: &[Tree], blocks: &Blocks, needed: u64, above: impl Fn(&[u8; 64], u8) -> u64) -> Vec<u32> {
-    const GROUPS: usize = LANES / 64;
-    let (bins, stride): (&[[u8; 64]], _) = (bytemuck::cast_slice(&blocks.columns), blocks.features * GROUPS);
-    let first_row =
-        |place: u64| ((place >> 32) as usize / stride * GROUPS + (place >> 32) as usize % GROUPS) * 64;
-    let root =
-        |group| Visit { place: ((group / GROUPS * stride + group % GROUPS) as u64) << 32, rows: u64::MAX };
+fn descend<S: Simd>(simd: S, trees: &[Tree], blocks: &Blocks, needed: u64) -> Vec<u32> {
+    let (bins, stride) = (&blocks.blocks[..], blocks.stride);
+    let first_row = |place: u64| (place >> 32) as usize * 64;
+    let root = |block| Visit { place: (block as u64) << 32, rows: u64::MAX };
     let (mut votes, mut roots): (_, Vec<Visit>) =
         (vec![0u32; blocks.rows()], (0..blocks.rows() / 64).map(root).collect());
     // Live visits hold different rows, so there are no more of them than rows.
@@ -130,11 +89,8 @@ fn descend(trees: &[Tree], blocks: &Blocks, needed: u64, above: impl Fn(&[u8; 64
                         }
                         continue;
                     }
-                    let right = rows
-                        & above(
-                            &bins[(place >> 32) as usize + usize::from(node.feature) * GROUPS],
-                            node.threshold,
-                        );
+                    let bins = &bins[(place >> 32) as usize + usize::from(node.feature) * stride];
+                    let right = rows & bins.above(simd, node.threshold);
                     let place = place >> 32 << 32 | u64::from(node.left);
                     filling.visits[slot & 62] = Visit { place, rows: rows ^ right };
                     filling.visits[slot & 62 | 1] = Visit { place: place + 1, rows: right };

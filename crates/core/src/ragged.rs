@@ -1,0 +1,51 @@
+//! Rows of different lengths, one after another in memory.
+
+/// In bytes: far enough to hide the wait for main memory.
+const AHEAD: usize = 4096;
+
+pub struct Ragged<T> {
+    starts: Vec<usize>,
+    items: Vec<T>,
+}
+
+impl<T> Ragged<T> {
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> &[T] {
+        &self.items[self.starts[row as usize]..self.starts[row as usize + 1]]
+    }
+
+    /// As [`Self::row`], for a walk down the rows: it has as much again fetched from a little further on.
+    #[inline(always)]
+    pub fn walk(&self, row: u32) -> &[T] {
+        let (own, ahead) = (self.row(row), self.starts[row as usize] + AHEAD / size_of::<T>());
+        plexmap_trees::prefetch(self.items.get(ahead..ahead + own.len()).unwrap_or(&[]));
+        own
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (u32, &[T])> + Clone {
+        (0..self.len() as u32).map(|row| (row, self.row(row)))
+    }
+
+    /// The same rows with each item replaced.
+    pub fn map<U>(&self, item: impl Fn(u32, &T) -> U) -> Ragged<U> {
+        let mut items = Vec::with_capacity(self.items.len());
+        self.rows().for_each(|(at, row)| items.extend(row.iter().map(|old| item(at, old))));
+        Ragged { starts: self.starts.clone(), items }
+    }
+}
+
+impl<T, R: IntoIterator<Item = T>> FromIterator<R> for Ragged<T> {
+    fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
+        let (mut starts, mut items) = (vec![0], Vec::new());
+        for row in rows {
+            items.extend(row);
+            starts.push(items.len());
+        }
+        items.shrink_to_fit();
+        Self { starts, items }
+    }
+}

@@ -1,0 +1,142 @@
+//! Column-major bins, in blocks of 64 rows: what vector kernels read.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i8x64, u8x16};
+use rayon::prelude::*;
+
+use crate::kernel::{Kernel, prefetch};
+use crate::matrix::Matrix;
+
+/// Scoring takes this many rows at a time.
+pub const LANES: usize = 512;
+/// Smaller copies are not worth handing to another thread.
+const SHARED_COPY: usize = 4096;
+
+/// One feature of 64 rows.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Block(pub [u8; 64]);
+
+impl Block {
+    const ABSENT: Self = Self([crate::ABSENT; 64]);
+
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> i8x64<S> {
+        fearless_simd::u8x64::load_array_ref(simd, &self.0).bitcast()
+    }
+
+    /// A bit for each row whose bin is above `threshold`.
+    #[inline(always)]
+    pub(crate) fn above<S: Simd>(&self, simd: S, threshold: u8) -> u64 {
+        self.load(simd).simd_gt(threshold as i8).to_bitmask()
+    }
+}
+
+#[derive(Clone)]
+pub struct Blocks {
+    features: usize,
+    rows: usize,
+    /// From one feature to the next. It is odd, or a row's bins would all compete for one set of the cache.
+    pub(crate) stride: usize,
+    pub(crate) blocks: Vec<Block>,
+}
+
+impl Blocks {
+    /// Room for at least `rows`, all absent.
+    pub fn new(features: usize, rows: usize) -> Self {
+        let mut blocks = Self { features, rows: 0, stride: 0, blocks: Vec::new() };
+        blocks.reset(rows);
+        blocks
+    }
+
+    /// As [`Self::new`], in the same memory.
+    pub fn reset(&mut self, rows: usize) {
+        self.resize(rows.next_multiple_of(LANES));
+    }
+
+    fn resize(&mut self, rows: usize) {
+        (self.rows, self.stride) = (rows, rows.div_ceil(64) | 1);
+        self.blocks.clear();
+        self.blocks.resize(self.features * self.stride, Block::ABSENT);
+    }
+
+    /// Some rows of a matrix, ready to be scored. What follows them means nothing.
+    pub fn of(matrix: &Matrix, rows: &[u32]) -> Self {
+        Self::padded(matrix, rows, LANES)
+    }
+
+    /// As [`Self::of`], with room for a multiple of `unit` rows.
+    pub(crate) fn padded(matrix: &Matrix, rows: &[u32], unit: usize) -> Self {
+        let mut blocks = Self::new(matrix.features(), 0);
+        blocks.resize(rows.len().next_multiple_of(unit));
+        let stride = blocks.stride;
+        let copy = |(at, columns)| {
+            dispatch!(Kernel::best().level(), simd => transpose(simd, matrix, rows, 64 * at, columns, stride));
+        };
+        match rows.len() {
+            ..SHARED_COPY => blocks.blocks.chunks_mut(64 * stride).enumerate().for_each(copy),
+            _ => blocks.blocks.par_chunks_mut(64 * stride).enumerate().for_each(copy),
+        }
+        blocks
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    #[inline(always)]
+    pub(crate) fn column(&self, feature: usize) -> &[Block] {
+        &self.blocks[feature * self.stride..][..self.stride]
+    }
+
+    #[inline(always)]
+    pub fn block_mut(&mut self, block: usize, feature: usize) -> &mut [u8; 64] {
+        &mut self.blocks[feature * self.stride + block].0
+    }
+
+    #[inline]
+    pub fn bin(&self, row: usize, feature: usize) -> u8 {
+        self.blocks[feature * self.stride + row / 64].0[row % 64]
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> impl Iterator<Item = u8> {
+        (0..self.features).map(move |feature| self.bin(row, feature))
+    }
+}
+
+/// Fills `columns` with the features from `first` on, in squares of 16 rows and 16 features.
+#[inline(always)]
+fn transpose<S: Simd>(
+    simd: S,
+    matrix: &Matrix,
+    rows: &[u32],
+    first: usize,
+    columns: &mut [Block],
+    stride: usize,
+) {
+    let features = columns.len() / stride;
+    for (at, some) in rows.chunks(16).enumerate() {
+        for &ahead in rows.iter().skip(16 * (at + 2)).take(16) {
+            prefetch(&matrix.row(ahead as usize)[first..first + features]);
+        }
+        for start in (0..features).step_by(16) {
+            let mut square = [u8x16::splat(simd, 0); 16];
+            for (at, line) in square.iter_mut().enumerate() {
+                let row = some[at.min(some.len() - 1)] as usize;
+                *line = u8x16::load_array(simd, matrix.sixteen(row, first + start));
+            }
+            for _ in 0..4 {
+                let before = square;
+                for at in 0..8 {
+                    (square[2 * at], square[2 * at + 1]) = before[at].interleave(before[at + 8]);
+                }
+            }
+            for (feature, line) in square.iter().enumerate() {
+                if let Some(block) = columns.get_mut((start + feature) * stride + at / 4) {
+                    line.store_array(&mut block.0.as_chunks_mut().0[at % 4]);
+                }
+            }
+        }
+    }
+}
