@@ -39,7 +39,11 @@ pub fn write_file(
         // A link keeps pointing at the file that it names.
         replace(&path.canonicalize().unwrap_or_else(|_| path.into()), fill)
     };
-    written.map_err(|cause| Error::new(path, cause))
+    match written {
+        // A reader such as `head` has seen enough.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.map_err(|cause| Error::new(path, cause)),
+    }
 }
 
 /// Descriptors count even when the shell has pointed them at a file.

@@ -93,7 +93,7 @@ fn cuts(
     reference: &Index,
     settings: &Settings,
 ) -> Result<Cuts> {
-    let (floor, edges) = (trained.floor, network.edges());
+    let floor = trained.floor;
     let share = |percent: f64| Top::Share { share: percent / 100.0, of: network.pairs_scored };
     let asked = settings.top_percent.map(share).or(settings.top_pairs.map(|count| Top::Count(count.get())));
     let preset = trained.model.recipe.preset;
@@ -103,7 +103,7 @@ fn cuts(
     let top = asked.or((preset == Preset::Humap).then_some(at_most));
     let mut cuts = Cuts {
         floor,
-        threshold: settings.threshold.or_else(|| top?.threshold(&edges)),
+        threshold: settings.threshold.or_else(|| top?.threshold(&network.edges())),
         refine: settings.refine,
     };
     if settings.tune
@@ -112,7 +112,7 @@ fn cuts(
         (cuts.threshold, cuts.refine) = (Some(threshold), Some(refine));
     }
     let complete = floor <= f32::MIN_POSITIVE;
-    let reaches = asked.is_none_or(|top| top.count() <= edges.len())
+    let reaches = asked.is_none_or(|top| top.count() <= network.pairs.len())
         && [settings.threshold, settings.refine].into_iter().flatten().all(|cut| cut >= floor);
     ensure!(
         complete || reaches,
