@@ -1,5 +1,7 @@
 //! Column-major bins, in blocks of 64 rows: what vector kernels read.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i8x64, u8x16};
 use rayon::prelude::*;
@@ -37,8 +39,8 @@ pub struct Blocks {
     features: usize,
     rows: usize,
     /// From one feature to the next. It is odd, or a row's bins would all compete for one set of the cache.
-    pub(crate) stride: usize,
-    pub(crate) blocks: Vec<Block>,
+    stride: usize,
+    blocks: Vec<Block>,
 }
 
 impl Blocks {
@@ -103,6 +105,38 @@ impl Blocks {
     pub fn row(&self, row: usize) -> impl Iterator<Item = u8> {
         (0..self.features).map(move |feature| self.bin(row, feature))
     }
+
+    /// Replaces `out` by some whole blocks' rows, each in pieces of 32 features. What pads the last means nothing.
+    pub(crate) fn write_rows(&self, rows: Range<usize>, out: &mut Vec<[u8; 32]>) {
+        let sixteens = 2 * self.features.div_ceil(32);
+        out.resize(rows.len() * sixteens / 2, [0; 32]);
+        let out = out.as_flattened_mut().as_chunks_mut::<16>().0;
+        dispatch!(Kernel::best().level(), simd => {
+            for (row, out) in rows.step_by(16).zip(out.chunks_mut(16 * sixteens)) {
+                for part in 0..self.features.div_ceil(16) {
+                    let mut square = [u8x16::splat(simd, 0); 16];
+                    for (at, line) in square.iter_mut().enumerate() {
+                        let block = &self.column((16 * part + at).min(self.features - 1))[row / 64];
+                        *line = u8x16::load_array_ref(simd, &block.0.as_chunks().0[row % 64 / 16]);
+                    }
+                    for (at, line) in turned(square).iter().enumerate() {
+                        line.store_array(&mut out[at * sixteens + part]);
+                    }
+                }
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn turned<S: Simd>(mut square: [u8x16<S>; 16]) -> [u8x16<S>; 16] {
+    for _ in 0..4 {
+        let before = square;
+        for at in 0..8 {
+            (square[2 * at], square[2 * at + 1]) = before[at].interleave(before[at + 8]);
+        }
+    }
+    square
 }
 
 /// Fills `columns` with the features from `first` on, in squares of 16 rows and 16 features.
@@ -126,13 +160,7 @@ fn transpose<S: Simd>(
                 let row = some[at.min(some.len() - 1)] as usize;
                 *line = u8x16::load_array(simd, matrix.sixteen(row, first + start));
             }
-            for _ in 0..4 {
-                let before = square;
-                for at in 0..8 {
-                    (square[2 * at], square[2 * at + 1]) = before[at].interleave(before[at + 8]);
-                }
-            }
-            for (feature, line) in square.iter().enumerate() {
+            for (feature, line) in turned(square).iter().enumerate() {
                 if let Some(block) = columns.get_mut((start + feature) * stride + at / 4) {
                     line.store_array(&mut block.0.as_chunks_mut().0[at % 4]);
                 }

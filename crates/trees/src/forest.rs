@@ -1,14 +1,19 @@
 //! A random forest with the defaults of MATLAB's TreeBagger: bootstrap samples, the square root of the
 //! features at each split, Gini impurity, and leaves of one row.
 
+pub(crate) mod tree;
+
+use std::sync::OnceLock;
+
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::tree::{Tree, VOTE};
 use crate::blocks::Blocks;
 use crate::grow::{self, Growth};
-use crate::kernel::deep::{Node, Tree, VOTE};
+use crate::kernel::deep::Paths;
 use crate::kernel::{Kernel, deep};
 use crate::matrix::Matrix;
 use crate::rows::{Rows, Sheet};
@@ -18,6 +23,8 @@ use crate::split::{Penalty, Sum};
 pub struct Forest {
     trees: Vec<Tree>,
     gains: Vec<f64>,
+    #[serde(skip)]
+    paths: OnceLock<Vec<Paths>>,
 }
 
 impl Forest {
@@ -39,12 +46,13 @@ impl Forest {
             let mut gains = vec![0.0; matrix.features()];
             grow::add_gains(&nodes, &mut gains);
             grown();
-            (compile(&nodes), gains)
+            (Tree::new(&nodes), gains)
         };
         let (trees, gains): (Vec<_>, Vec<Vec<f64>>) =
             seeds.into_par_iter().with_max_len(1).map(fit_tree).unzip();
         Self {
             trees,
+            paths: OnceLock::new(),
             gains: (0..matrix.features()).map(|f| gains.iter().map(|tree| tree[f]).sum()).collect(),
         }
     }
@@ -54,7 +62,8 @@ impl Forest {
     pub fn votes(&self, blocks: &Blocks, floor: f32, kernel: Kernel) -> Vec<f32> {
         let full = (self.trees.len() as u64 * u64::from(VOTE)) as f64;
         let needed = (f64::from(floor) * full * (1.0 - 1e-6)) as u64;
-        let votes = deep::votes(kernel, &self.trees, blocks, needed);
+        let paths = self.paths.get_or_init(|| self.trees.iter().map(Paths::new).collect());
+        let votes = deep::votes(kernel, paths, blocks, needed);
         votes.into_iter().map(|votes| (f64::from(votes) / full) as f32).collect()
     }
 
@@ -96,19 +105,4 @@ fn bootstrap(labels: &[bool], rng: &mut Xoshiro256PlusPlus) -> Vec<Sum> {
         hessian: draws.into(),
     };
     draws.into_iter().zip(labels).map(sum).collect()
-}
-
-fn compile(nodes: &[grow::Node]) -> Tree {
-    let share = |node: &grow::Node| (node.sum.gradient / node.sum.hessian * f32::from(VOTE)).round() as u16;
-    let votes = |node: &grow::Node| u8::from(node.split.is_some() || share(node) > 0);
-    let compile = |node: &grow::Node| match node.split {
-        Some(split) => Node {
-            left: node.left as u32,
-            feature: split.feature,
-            threshold: split.threshold,
-            voting_children: votes(&nodes[node.left]) | votes(&nodes[node.left + 1]) << 1,
-        },
-        None => Node::default(),
-    };
-    Tree { nodes: nodes.iter().map(compile).collect(), shares: nodes.iter().map(share).collect() }
 }

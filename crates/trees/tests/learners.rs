@@ -1,3 +1,4 @@
+use fearless_simd::dispatch;
 use plexmap_trees::{ABSENT, Blocks, Boosting, Forest, Kernel, Matrix, Scale, logistic};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -9,10 +10,14 @@ fn truth(row: &[u8]) -> f32 {
 }
 
 fn data(rows: usize, seed: u64) -> (Matrix, Vec<bool>) {
+    wide_data(rows, FEATURES, seed)
+}
+
+fn wide_data(rows: usize, features: usize, seed: u64) -> (Matrix, Vec<bool>) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let bins =
-        (0..rows * FEATURES).map(|_| if rng.random_bool(0.3) { ABSENT } else { rng.random_range(1..128) });
-    let matrix = Matrix::new(FEATURES, bins.collect());
+        (0..rows * features).map(|_| if rng.random_bool(0.3) { ABSENT } else { rng.random_range(1..128) });
+    let matrix = Matrix::new(features, bins.collect());
     let labels = (0..rows).map(|row| rng.random::<f32>() < truth(matrix.row(row))).collect();
     (matrix, labels)
 }
@@ -21,12 +26,12 @@ fn blocks(matrix: &Matrix) -> Blocks {
     Blocks::of(matrix, &matrix.all_rows())
 }
 
-fn boost(matrix: &Matrix, labels: &[bool], leaves: usize) -> plexmap_trees::Booster {
+fn boost(matrix: &Matrix, labels: &[bool], leaves: usize, learning_rate: f32) -> plexmap_trees::Booster {
     let targets: Vec<f32> = labels.iter().map(|&label| label.into()).collect();
     let boosting = Boosting {
         trees: 80,
         leaves,
-        learning_rate: 0.1,
+        learning_rate,
         l2: 1.0,
         min_hessian: 1.0,
         feature_share: 0.5,
@@ -49,8 +54,10 @@ fn walked((start, moved): (f32, Vec<f32>)) -> f32 {
 fn both_learners_recover_planted_probabilities() {
     let ((train, labels), (test, _)) = (data(20_000, 1), data(2000, 2));
     assert!(
-        mean_error(&test, boost(&train, &labels, 8).score(&test, &test.all_rows()).into_iter().map(logistic))
-            < 0.02
+        mean_error(
+            &test,
+            boost(&train, &labels, 8, 0.1).score(&test, &test.all_rows()).into_iter().map(logistic)
+        ) < 0.02
     );
     assert!(
         mean_error(
@@ -62,9 +69,14 @@ fn both_learners_recover_planted_probabilities() {
 
 #[test]
 fn every_kernel_scores_as_a_walk_down_each_tree_does() {
-    for seed in 0..4 {
-        let ((train, labels), (test, _)) = (data(3000, seed), data(700, seed + 10));
-        let (booster, forest) = (boost(&train, &labels, 32), Forest::fit(&train, &labels, 15, seed, &|| ()));
+    // Across the limits of one lookup (16 leaves, values 255 apart) and of shuffled rows (512 features).
+    let shapes =
+        [(9, 32, 0.1), (4, 2, 0.01), (33, 16, 0.4), (139, 17, 0.04), (400, 14, 0.2), (530, 31, 0.02)];
+    for (seed, (features, leaves, rate)) in (0..).zip(shapes) {
+        let ((train, labels), (test, _)) =
+            (wide_data(3000, features, seed), wide_data(700, features, seed + 10));
+        let (booster, forest) =
+            (boost(&train, &labels, leaves, rate), Forest::fit(&train, &labels, 15, seed, &|| ()));
         let (margins, votes) =
             (booster.score(&test, &test.all_rows()), forest.score(&test, &test.all_rows()));
         for row in 0..test.rows() {
@@ -100,7 +112,7 @@ fn thread_count_does_not_change_the_models() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
             (
-                boost(&train, &labels, 16).score(&train, &train.all_rows()),
+                boost(&train, &labels, 16, 0.1).score(&train, &train.all_rows()),
                 Forest::fit(&train, &labels, 4, 1, &|| ()).score(&train, &train.all_rows()),
             )
         })
@@ -121,4 +133,54 @@ fn bins_keep_order_and_resolution_on_any_scale() {
         assert!(bins.len() > 100);
         assert_eq!([f32::NAN, f32::MIN, f32::INFINITY].map(|value| scale.bin(value)), [ABSENT, 1, 127]);
     }
+}
+
+#[test]
+fn every_kernel_bins_as_one_value_at_a_time_does() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for power in [1, 3, 9, 27] {
+        let mut draw = || rng.random_range(-0.3f32..1.5).powi(power);
+        let scale = Scale::fit((0..500).map(|_| draw()));
+        for _ in 0..50 {
+            let mut values: [f32; 64] = std::array::from_fn(|_| 1.2 * draw());
+            values[..7].copy_from_slice(&[
+                f32::NAN,
+                -f32::NAN,
+                f32::INFINITY,
+                -f32::INFINITY,
+                f32::MAX,
+                -0.0,
+                1e-40,
+            ]);
+            for kernel in Kernel::available() {
+                assert_eq!(
+                    dispatch!(kernel.level(), simd => scale.bins(simd, &values)),
+                    values.map(|v| scale.bin(v))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn blocks_hold_the_rows_that_were_picked() {
+    for (rows, features) in [(1, 4), (17, 15), (64, 16), (700, 65), (5000, 130)] {
+        let (matrix, _) = wide_data(rows, features, 1);
+        let picked: Vec<u32> = (0..rows).map(|at| (at * 7 % rows) as u32).rev().collect();
+        let blocks = Blocks::of(&matrix, &picked);
+        for (at, &row) in picked.iter().enumerate() {
+            assert!(blocks.row(at).eq(matrix.row(row as usize).iter().copied()));
+        }
+    }
+}
+
+#[test]
+fn a_forest_tree_has_pure_leaves_and_recalls_the_rows_that_it_drew() {
+    let (train, labels) = data(4000, 3);
+    let votes = Forest::fit(&train, &labels, 1, 1, &|| ()).score(&train, &train.all_rows());
+    assert!(votes.iter().all(|&vote| vote == 0.0 || vote == 1.0));
+    let (positives, found) = (labels.iter().zip(votes))
+        .filter(|(label, _)| **label)
+        .fold((0.0, 0.0), |(all, found), (_, vote)| (all + 1.0, found + vote));
+    assert!(found / positives > 0.63);
 }
