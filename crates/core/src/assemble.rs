@@ -6,7 +6,6 @@ mod candidates;
 mod describe;
 mod growth;
 mod linkage;
-mod pull;
 mod rank;
 mod select;
 

@@ -148,26 +148,8 @@ pub struct Features {
 impl Features {
     pub fn new(evidence: &Evidence, set: FeatureSet) -> Self {
         let order = Order::new(evidence);
-        let mut parts: Vec<Box<dyn Part>> = Vec::new();
-        let screens: Vec<apms::Screen> =
-            evidence.apms.par_iter().map(|s| apms::Screen::new(s, &order)).collect();
-        parts.par_extend(screens.par_iter().flat_map_iter(|screen| screen.parts(&order, set)));
-        parts.extend(evidence.pairs.iter().map(|scores| direct::ready_made(scores, &order)));
-        if set == FeatureSet::Pooled {
-            parts.extend(neighbourhood::parts(&screens, &evidence.pairs, &order));
-            parts.extend(pooled::part(&evidence.cfms, &order));
-            parts.extend(traits::part(&evidence.cfms, &order));
-        } else {
-            parts.par_extend(evidence.cfms.par_iter().flat_map(|study| coelution::parts(study, &order)));
-        }
-        if set != FeatureSet::Humap {
-            for (studies, kind) in
-                [(&evidence.expression, Kind::Expression), (&evidence.location_profiles, Kind::Location)]
-            {
-                parts.par_extend(studies.par_iter().map(|study| correlation::part(study, kind, set, &order)));
-            }
-            parts.extend(evidence.locations.iter().map(|sets| location::part(sets, &order)));
-        }
+        let kinds: [fn(&Evidence, FeatureSet, &Order) -> Parts; 3] = [interactions, co_elution, context];
+        let parts: Parts = kinds.par_iter().flat_map_iter(|parts| parts(evidence, set, &order)).collect();
         let mut list = Vec::new();
         let place = |part: Box<dyn Part>| {
             let first = list.len();
@@ -180,4 +162,39 @@ impl Features {
     pub fn list(&self) -> &[Feature] {
         &self.list
     }
+}
+
+type Parts = Vec<Box<dyn Part>>;
+
+fn interactions(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
+    let screens: Vec<apms::Screen> = evidence.apms.par_iter().map(|s| apms::Screen::new(s, order)).collect();
+    let (mut parts, pooled): (Parts, _) = rayon::join(
+        || screens.par_iter().flat_map_iter(|screen| screen.parts(order, set)).collect(),
+        || (set == FeatureSet::Pooled).then(|| neighbourhood::parts(&screens, &evidence.pairs, order)),
+    );
+    parts.extend(evidence.pairs.iter().map(|scores| direct::ready_made(scores, order)));
+    parts.extend(pooled.into_iter().flatten());
+    parts
+}
+
+fn co_elution(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
+    if set == FeatureSet::Pooled {
+        pooled::part(&evidence.cfms, order).into_iter().chain(traits::part(&evidence.cfms, order)).collect()
+    } else {
+        evidence.cfms.par_iter().flat_map(|study| coelution::parts(study, order)).collect()
+    }
+}
+
+/// Expression and location.
+fn context(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
+    let mut parts = Parts::new();
+    if set != FeatureSet::Humap {
+        for (studies, kind) in
+            [(&evidence.expression, Kind::Expression), (&evidence.location_profiles, Kind::Location)]
+        {
+            parts.par_extend(studies.par_iter().map(|study| correlation::part(study, kind, set, order)));
+        }
+        parts.extend(evidence.locations.iter().map(|sets| location::part(sets, order)));
+    }
+    parts
 }

@@ -15,6 +15,7 @@ pub mod metrics;
 pub mod network;
 pub mod overlap;
 pub mod protein;
+mod pull;
 mod ragged;
 pub mod reference;
 pub mod simulate;

@@ -14,12 +14,18 @@ impl Pull {
         Self { sums: vec![0.0; proteins], touched: vec![0; proteins + 1], count: 0 }
     }
 
-    /// Scores are above zero. Whether a protein is new cannot be predicted, so this does not branch on it.
+    /// No score is negative.
     #[inline]
     pub fn add(&mut self, links: &[(Protein, f32)]) {
+        self.add_scaled(links, 1.0);
+    }
+
+    /// Whether a protein is new cannot be predicted, so this does not branch on it.
+    #[inline(always)]
+    pub fn add_scaled(&mut self, links: &[(Protein, f32)], scale: f32) {
         let (sums, touched, mut count) = (&mut self.sums[..], &mut self.touched[..], self.count);
         for &(protein, score) in links {
-            let sum = &mut sums[protein as usize];
+            let (sum, score) = (&mut sums[protein as usize], scale * score);
             touched[count] = protein;
             count += usize::from(sum.to_bits() == 0 && score > 0.0);
             *sum += score;

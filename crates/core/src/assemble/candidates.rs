@@ -22,12 +22,11 @@ pub fn propose(graph: &Graph) -> Vec<Candidate> {
     let relative = |edge: Edge| edge.score / (best[edge.a as usize] * best[edge.b as usize]).sqrt();
     let views: [&(dyn Fn(Edge) -> f32 + Sync); 3] =
         [&|edge| edge.score, &relative, &|edge| edge.score.powi(3)];
-    let link = |view: &&(dyn Fn(Edge) -> f32 + Sync)| {
-        linkage::nodes(graph.len(), graph.edges().map(|edge| Edge { score: view(edge), ..edge }))
-    };
-    let mut found: Vec<(Members, bool)> =
-        views.par_iter().flat_map_iter(link).map(|members| (members, true)).collect();
-    found.par_extend(growth::prefixes(graph).map(|members| (members, false)));
+    let linked =
+        views.par_iter().flat_map_iter(|view| linkage::nodes(graph, view)).map(|members| (members, true));
+    let grown = growth::prefixes(graph).map(|members| (members, false));
+    let (mut found, grown): (Vec<_>, Vec<_>) = rayon::join(|| linked.collect(), || grown.collect());
+    found.extend(grown);
     found.par_sort_unstable();
     let merge = |same: &mut [(Members, bool)]| {
         let trees = same.iter().filter(|found| found.1).count() as u32;

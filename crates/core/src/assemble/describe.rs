@@ -4,9 +4,9 @@ use plexmap_trees::ones;
 use rayon::prelude::*;
 
 use super::candidates::Candidate;
-use super::pull::Pull;
 use crate::graph::Graph;
 use crate::protein::{Members, Protein};
+use crate::pull::Pull;
 
 /// Outsiders are looked for among this many partners of each member, beyond twice the candidate's size.
 const NEAREST: usize = 40;

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::pull::Pull;
 use crate::graph::Graph;
 use crate::protein::{Members, Protein};
+use crate::pull::Pull;
 
 /// The partners of each member that may join.
 const NEAREST: usize = 40;

@@ -1,28 +1,33 @@
 //! Average linkage on a sparse network, by chains of nearest neighbours. A missing edge counts as zero.
 
-use rustc_hash::FxHashMap;
+use std::mem::take;
 
 use super::LARGEST;
-use crate::protein::{Edge, Members};
+use crate::graph::Graph;
+use crate::protein::{Edge, Members, Protein};
+use crate::pull::Pull;
 
-/// The members of every inner node of the trees.
-pub fn nodes(proteins: usize, edges: impl Iterator<Item = Edge>) -> Vec<Members> {
-    let mut members: Vec<Members> = (0..proteins as u32).map(|protein| vec![protein]).collect();
-    let mut sums: Vec<FxHashMap<u32, f32>> = vec![FxHashMap::default(); proteins];
-    for Edge { a, b, score } in edges {
-        sums[a as usize].insert(b, score);
-        sums[b as usize].insert(a, score);
-    }
-    let (mut found, mut chain) = (Vec::new(), Vec::<u32>::new());
-    let mut sizes = vec![1; proteins];
-    let mut open: Vec<u32> = (0..proteins as u32).collect();
+/// The members of every inner node of the trees that link by `view` of each edge.
+pub fn nodes(graph: &Graph, view: impl Fn(Edge) -> f32) -> Vec<Members> {
+    // A group is named after one of its members. Its links are brought up to date only when they are needed.
+    let mut members: Vec<Members> = graph.nodes().map(|protein| vec![protein]).collect();
+    let mut group_of: Vec<Protein> = graph.nodes().collect();
+    let own_links = |a| graph.links(a).map(|(b, score)| (b, view(Edge::new(a, b, score)))).collect();
+    let mut links: Vec<Vec<(Protein, f32)>> = graph.nodes().map(own_links).collect();
+    let (mut found, mut chain, mut pull) = (Vec::new(), Vec::<Protein>::new(), Pull::new(graph.len()));
+    let mut sizes = vec![1; graph.len()];
+    let mut open: Vec<Protein> = graph.nodes().collect();
     while let Some(top) = chain.pop().or_else(|| open.pop()) {
-        let size = sizes[top as usize];
-        let mean = |(&other, &sum): (&u32, &f32)| (sum / (size * sizes[other as usize]) as f32, other);
-        let allowed =
-            sums[top as usize].iter().filter(|(other, _)| size + sizes[**other as usize] <= LARGEST);
-        let Some((_, nearest)) = allowed.map(mean).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))
-        else {
+        let (size, own) = (sizes[top as usize], &mut links[top as usize]);
+        own.iter_mut().for_each(|link| link.0 = group_of[link.0 as usize]);
+        pull.bar(top);
+        pull.add(own);
+        own.clear();
+        // Groups only grow, so one that is too large now always will be.
+        own.extend(pull.sums().filter(|&(other, _)| size + sizes[other as usize] <= LARGEST));
+        pull.clear(&[top]);
+        let means = own.iter().map(|&(other, sum)| (sum / (size * sizes[other as usize]) as f32, other));
+        let Some((_, nearest)) = means.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))) else {
             continue;
         };
         // Ties and rounding can lead back to any earlier link, not just the last.
@@ -31,22 +36,13 @@ pub fn nodes(proteins: usize, edges: impl Iterator<Item = Edge>) -> Vec<Members>
             continue;
         };
         open.extend(chain.drain(at..));
-        let (kept, gone) = if sums[top as usize].len() > sums[nearest as usize].len() {
-            (top, nearest)
-        } else {
-            (nearest, top)
-        };
-        for (other, sum) in std::mem::take(&mut sums[gone as usize]) {
-            sums[other as usize].remove(&gone);
-            if other != kept {
-                *sums[other as usize].entry(kept).or_default() += sum;
-                *sums[kept as usize].entry(other).or_default() += sum;
-            }
-        }
-        let joining = std::mem::take(&mut members[gone as usize]);
+        let (kept, gone) = if size > sizes[nearest as usize] { (top, nearest) } else { (nearest, top) };
+        let (joining, their_links) = (take(&mut members[gone as usize]), take(&mut links[gone as usize]));
+        joining.iter().for_each(|&member| group_of[member as usize] = kept);
+        links[kept as usize].extend(their_links);
         let merged = &mut members[kept as usize];
         merged.extend(joining);
-        merged.sort_unstable();
+        merged.sort();
         sizes[kept as usize] = merged.len();
         found.push(merged.clone());
         open.push(kept);
@@ -60,7 +56,6 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::graph::Graph;
     use crate::protein::pairs_of;
 
     /// Merges the closest two groups, looking at every pair each time.
@@ -94,7 +89,7 @@ mod tests {
                 |(a, b)| rng.random_bool(0.15).then(|| Edge { a, b, score: rng.random_range(0.01..1.0) });
             let graph = Graph::new(pairs_of(&proteins).filter_map(edge));
             let [fast, slow] =
-                [nodes(graph.len(), graph.edges()), slow(&graph)].map(std::collections::BTreeSet::from_iter);
+                [nodes(&graph, |edge| edge.score), slow(&graph)].map(std::collections::BTreeSet::from_iter);
             assert_eq!(fast, slow);
         }
     }

@@ -11,6 +11,7 @@ use super::traits::Trait;
 use super::vectors::{Entry, Vectors};
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
 use crate::evidence::PairScores;
+use crate::pull::Pull;
 
 const POOLED: &str = "all screens";
 /// Only a protein's strongest partners count, which bounds the cost of unfiltered screens.
@@ -74,9 +75,12 @@ fn graph(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vectors {
     Vectors::new(order.len(), order.len(), all.rows().map(|(a, row)| (a, strongest(row.to_vec(), PARTNERS))))
 }
 
+/// Values are positive, so their bits are in their order.
 fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
     if entries.len() > count {
-        entries.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        entries.select_nth_unstable_by_key(count, |entry| {
+            u64::from(!entry.1.to_bits()) << 32 | u64::from(entry.0)
+        });
         entries.truncate(count);
     }
     entries.sort_unstable_by_key(|entry| entry.0);
@@ -86,20 +90,13 @@ fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
 
 /// Where two steps from each protein most likely end.
 fn walk(steps: &Vectors, ranks: usize) -> Vectors {
-    let ends = |sums: &mut Vec<f32>, start: Rank| {
-        let mut reached = Vec::new();
-        for &(via, first) in steps.row(start) {
-            for &(end, second) in steps.row(via) {
-                if sums[end as usize] == 0.0 {
-                    reached.push(end);
-                }
-                sums[end as usize] += first * second;
-            }
-        }
-        let entries = reached.into_iter().map(|end| (end, std::mem::take(&mut sums[end as usize]).sqrt()));
-        (start, strongest(entries.collect(), ENDS))
+    let ends = |pull: &mut Pull, start: Rank| {
+        steps.row(start).iter().for_each(|&(via, first)| pull.add_scaled(steps.row(via), first));
+        let entries = pull.sums().map(|(end, sum)| (end, sum.sqrt())).collect();
+        pull.clear(&[]);
+        (start, strongest(entries, ENDS))
     };
-    let rows: Vec<_> = (0..ranks as Rank).into_par_iter().map_init(|| vec![0.0; ranks], ends).collect();
+    let rows: Vec<_> = (0..ranks as Rank).into_par_iter().map_init(|| Pull::new(ranks), ends).collect();
     Vectors::new(ranks, ranks, rows)
 }
 

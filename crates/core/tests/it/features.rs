@@ -218,7 +218,7 @@ fn pooled_features_summarise_the_experiments() {
 
 #[test]
 fn expression_correlates_over_at_least_five_shared_samples() {
-    for missing in [0.0, 0.4] {
+    for missing in [0.0, 0.01, 0.15, 0.4] {
         let rows = random_rows(2, 70, 14, missing);
         let features = Features::new(
             &Evidence { expression: study("x", std::slice::from_ref(&rows), false), ..evidence(70) },
@@ -234,6 +234,73 @@ fn expression_correlates_over_at_least_five_shared_samples() {
                 1e-4,
             );
         }
+    }
+}
+
+/// The cosines of rows, once centred and whitened with a `ridge`, by Cholesky's factor.
+fn whitened(rows: &[Vec<f32>], ridge: f32) -> impl Fn((Protein, Protein)) -> f32 + use<> {
+    let width = rows[0].len();
+    let mean: Vec<f32> =
+        (0..width).map(|at| rows.iter().map(|row| row[at]).sum::<f32>() / rows.len() as f32).collect();
+    let mut rows: Vec<Vec<f32>> =
+        rows.iter().map(|row| (0..width).map(|at| row[at] - mean[at]).collect()).collect();
+    let covariance = |a: usize, b: usize| rows.iter().map(|row| row[a] * row[b]).sum::<f32>();
+    let added = ridge * (0..width).map(|at| covariance(at, at)).sum::<f32>() / width as f32;
+    let mut lower = vec![vec![0.0; width]; width];
+    for (a, b) in (0..width).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+        let rest = covariance(a, b) - (0..b).map(|k| lower[a][k] * lower[b][k]).sum::<f32>();
+        lower[a][b] = if a == b { (rest + added).sqrt() } else { rest / lower[b][b] };
+    }
+    for row in &mut rows {
+        for a in 0..width {
+            row[a] = (row[a] - (0..a).map(|k| lower[a][k] * row[k]).sum::<f32>()) / lower[a][a];
+        }
+    }
+    move |(a, b)| cosine(&rows[a as usize], &rows[b as usize])
+}
+
+fn unit(row: Vec<f32>) -> Vec<f32> {
+    let length = row.iter().map(|value| value * value).sum::<f32>().sqrt();
+    row.iter().map(|value| value / length).collect()
+}
+
+#[test]
+fn whitened_cosines_are_those_of_whitening_both_profiles() {
+    for (columns, missing) in [(19, 0.0), (19, 0.1), (40, 0.5)] {
+        let tables = [random_rows(3, 70, columns, missing)];
+        let (cfms, expression) = (study("c", &tables, false), study("x", &tables, false));
+        let features = Features::new(&Evidence { cfms, expression, ..evidence(70) }, FeatureSet::Pooled);
+        let roots: Vec<_> =
+            tables[0].iter().map(|row| unit(zeroed(row).iter().map(|v| v.sqrt()).collect())).collect();
+        let tame = |row: &Vec<f32>| {
+            let known = || row.iter().filter(|value| !value.is_nan()).map(|value| value.powf(0.25));
+            let mean = known().sum::<f32>() / known().count() as f32;
+            unit(row.iter().map(|value| if value.is_nan() { 0.0 } else { value.powf(0.25) - mean }).collect())
+        };
+        let tamed: Vec<_> = tables[0].iter().map(tame).collect();
+        let (elution, expression) = (whitened(&roots, 1.0), whitened(&tamed, 0.5));
+        for pair in some_pairs() {
+            let (x, y) = (&roots[pair.0 as usize], &roots[pair.1 as usize]);
+            assert_near(value(&features, "c:root_cosine_best", pair), cosine(x, y), 1e-5);
+            assert_near(value(&features, "c:whitened_best", pair), elution(pair), 1e-4);
+            let defined = 0.0 * value(&features, "x:pearson", pair);
+            assert_near(value(&features, "x:whitened", pair), expression(pair) + defined, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_source_of_several_tables_gives_the_mean_of_those_that_have_the_pair() {
+    let tables = [random_rows(4, 70, 9, 0.0), random_rows(5, 64, 12, 0.0), random_rows(6, 2, 7, 0.0)];
+    let features = Features::new(
+        &Evidence { expression: study("x", &tables, false), ..evidence(70) },
+        FeatureSet::Paper,
+    );
+    let pairs = some_pairs();
+    for (&(a, b), found) in pairs.iter().zip(features.values(&pairs)) {
+        let both = |rows: &Vec<Vec<f32>>| Some(pearson(rows.get(a as usize)?, rows.get(b as usize)?));
+        let each: Vec<f32> = tables.iter().filter_map(both).collect();
+        assert_near(found, each.iter().sum::<f32>() / each.len() as f32, 1e-5);
     }
 }
 
