@@ -38,6 +38,28 @@ impl<T> Ragged<T> {
     }
 }
 
+impl<T: Copy + Default> Ragged<T> {
+    /// Deals out `items` to the rows that they name, keeping their order.
+    pub fn sorting(rows: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        // A row's count goes two places on, so that dealing moves its start to where it belongs.
+        let mut starts = vec![0; rows + 2];
+        items.clone().for_each(|(row, _)| starts[row as usize + 2] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut sorted = vec![T::default(); total];
+        items.for_each(|(row, item)| {
+            let next = &mut starts[row as usize + 1];
+            sorted[*next] = item;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, items: sorted }
+    }
+}
+
 impl<T, R: IntoIterator<Item = T>> FromIterator<R> for Ragged<T> {
     fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
         let (mut starts, mut items) = (vec![0], Vec::new());

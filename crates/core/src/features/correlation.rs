@@ -97,7 +97,8 @@ impl Columns<'_> {
     /// Each row's two sums of products with the columns, as if nothing were missing.
     #[inline(always)]
     fn products<S: Simd>(&self, simd: S, ranks: [Rank; TOGETHER]) -> [Lane; 2 * TOGETHER] {
-        let [a, b, c] = ranks.map(|rank| self.table.rows.walk(rank));
+        let rows = &self.table.rows;
+        let (a, b, c) = (rows.walk(ranks[0]), rows.walk(ranks[1]), rows.walk(ranks[2]));
         sums_of_products(
             simd,
             self.lanes.iter().zip(a).zip(b).zip(c),

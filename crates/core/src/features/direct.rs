@@ -2,12 +2,12 @@
 
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
 use crate::evidence::PairScores;
+use crate::ragged::Ragged;
 
 pub struct Direct {
     features: Vec<Feature>,
-    /// Where each row's pairs begin in `columns`.
-    starts: Vec<u32>,
-    columns: Vec<Rank>,
+    /// For each protein, its later partners and which row of `values` each has.
+    partners: Ragged<(Rank, u32)>,
     values: Vec<f32>,
 }
 
@@ -19,19 +19,22 @@ impl Direct {
         let mut sorted: Vec<(Rank, Rank, u32)> = (0..)
             .zip(pairs)
             .filter(|(_, (a, b))| a != b)
-            .map(|(at, &(a, b))| (a.max(b), a.min(b), at))
+            .map(|(at, &(a, b))| (a.min(b), a.max(b), at))
             .collect();
         sorted.sort_unstable();
-        let mut direct = Self { features, starts: Vec::new(), columns: Vec::new(), values: Vec::new() };
-        for same in sorted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            direct.starts.resize(same[0].0 as usize + 1, direct.columns.len() as u32);
-            direct.columns.push(same[0].1);
-            let largest =
-                |f| same.iter().map(|pair| values[pair.2 as usize * width + f]).fold(f32::NAN, f32::max);
-            direct.values.extend((0..width).map(largest));
-        }
-        direct.starts.resize(ranks + 1, direct.columns.len() as u32);
-        direct
+        let (mut distinct, mut largest) =
+            (sorted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).peekable(), Vec::new());
+        let partners = |rank| {
+            let mut partners = Vec::new();
+            while let Some(same) = distinct.next_if(|same| same[0].0 == rank) {
+                partners.push((same[0].1, (largest.len() / width) as u32));
+                let of =
+                    |f| same.iter().map(|pair| values[pair.2 as usize * width + f]).fold(f32::NAN, f32::max);
+                largest.extend((0..width).map(of));
+            }
+            partners
+        };
+        Self { features, partners: (0..ranks as Rank).map(partners).collect(), values: largest }
     }
 }
 
@@ -41,17 +44,16 @@ impl Part for Direct {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        let (columns, width) = (columns.to_vec(), self.features.len());
+        let width = self.features.len();
+        let of_column =
+            |(column, &rank)| self.partners.row(rank).iter().map(move |&(row, at)| (row, (column, at)));
+        let cells: Ragged<(u32, u32)> =
+            Ragged::sorting(self.partners.len(), (0..).zip(columns).flat_map(of_column));
         Box::new(move |rows, sink| {
             for (row, &rank) in rows.iter().enumerate() {
-                let (start, end) =
-                    (self.starts[rank as usize] as usize, self.starts[rank as usize + 1] as usize);
-                let first = start + self.columns[start..end].partition_point(|&other| other < columns[0]);
-                for at in (first..end).take_while(|&at| self.columns[at] <= columns[columns.len() - 1]) {
-                    // Proteins that no input names share a rank, but have no values, so a match is unique.
-                    let Ok(column) = columns.binary_search(&self.columns[at]) else { continue };
-                    for (feature, &value) in self.values[at * width..][..width].iter().enumerate() {
-                        sink.put_one(feature, row, column, value);
+                for &(column, at) in cells.row(rank) {
+                    for (feature, &value) in self.values[at as usize * width..][..width].iter().enumerate() {
+                        sink.put_one(feature, row, column as usize, value);
                     }
                 }
             }
