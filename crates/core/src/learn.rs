@@ -114,16 +114,18 @@ impl Model {
         let classifiers =
             Classifiers::fit(recipe.learner(), recipe.fold_trees, &examples, &folds, gate, grown);
         let supports = Supports::new(features.list(), &scales);
+        let (held_out, single_sources) = rayon::join(
+            || HeldOut::score(&classifiers, &examples, &folds, labels, |bins| supports.of(bins).has_ms()),
+            || measure::single_sources(features.list(), &examples, &folds, labels),
+        );
         Self {
             recipe,
             features: features.list().to_vec(),
             scales,
-            held_out: HeldOut::score(&classifiers, &examples, &folds, labels, |bins| {
-                supports.of(bins).has_ms()
-            }),
-            single_sources: measure::single_sources(features.list(), &examples, &folds, labels),
             folds,
             classifiers,
+            held_out,
+            single_sources,
         }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod name;
 
 use std::cmp::Ordering;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use name::Reject;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 
 /// An identifier map. The default has none, and takes names as written.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Identifiers {
     /// Sorted.
     genes: Vec<String>,
@@ -20,6 +21,9 @@ pub struct Identifiers {
     entries: Vec<Entry>,
     /// For each gene, the positions of its other names in `entries`.
     aliases: Vec<Vec<u32>>,
+    /// The [`opening`] of each entry: searching these touches far less memory than searching the names.
+    #[serde(skip)]
+    openings: OnceLock<Vec<u128>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,7 +74,13 @@ impl Identifiers {
         if !self.has_map() {
             return Ok((name, Standing::Symbol));
         }
-        let start = self.entries.partition_point(|entry| caseless(&entry.name, name).is_lt());
+        let openings =
+            self.openings.get_or_init(|| self.entries.iter().map(|entry| opening(&entry.name)).collect());
+        let own = opening(name);
+        let (first, end) =
+            (openings.partition_point(|&other| other < own), openings.partition_point(|&other| other <= own));
+        let start =
+            first + self.entries[first..end].partition_point(|entry| caseless(&entry.name, name).is_lt());
         let similar =
             || self.entries[start..].iter().take_while(|entry| entry.name.eq_ignore_ascii_case(name));
         let exact = similar().find(|entry| entry.name == name);
@@ -84,6 +94,11 @@ impl Identifiers {
         let gene = gene.and_then(|gene| self.genes.get(gene as usize)).ok_or(Reject::Ambiguous)?;
         Ok((gene, if exact.is_some() { best.standing } else { Standing::OtherCase }))
     }
+}
+
+/// The first sixteen bytes without case, as a number that sorts as they do.
+fn opening(name: &str) -> u128 {
+    u128::from_be_bytes(std::array::from_fn(|at| name.as_bytes().get(at).map_or(0, u8::to_ascii_uppercase)))
 }
 
 fn caseless(a: &str, b: &str) -> Ordering {

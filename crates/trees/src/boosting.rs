@@ -55,10 +55,11 @@ pub fn logistic(log_odds: f32) -> f32 {
 }
 
 impl Boosting {
-    /// `grown` is called once for each finished tree.
+    /// `targets` and `weights` are those of `rows`. `grown` is called once for each finished tree.
     pub fn fit(
         &self,
         matrix: &Matrix,
+        rows: &[u32],
         targets: &[f32],
         weights: &[f32],
         grown: &(dyn Fn() + Sync),
@@ -66,7 +67,7 @@ impl Boosting {
         let features = matrix.features();
         let growth = Growth {
             matrix,
-            modes: matrix.modes(),
+            modes: matrix.modes(rows),
             leaves: Some(self.leaves.clamp(2, MAX_LEAVES)),
             features_per_split: ((features as f32 * self.feature_share).ceil() as usize).clamp(1, features),
             penalty: Penalty { l2: self.l2, min_hessian: self.min_hessian.max(1e-3) },
@@ -76,7 +77,7 @@ impl Boosting {
         let base = (libm::log((positive + 0.5) / (negative.max(0.0) + 0.5)) as f32 * UNIT) as i16;
         let mut booster = Booster { base, gains: vec![0.0; features], ..Booster::default() };
         let mut sampler =
-            Sampler::new(matrix, targets, weights, base, self.rows_per_tree, positive.min(negative));
+            Sampler::new(matrix, rows, targets, weights, base, self.rows_per_tree, positive.min(negative));
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         for _ in 0..self.trees {
             let last = Program::new(booster.trees.last().map_or(&[], std::slice::from_ref));

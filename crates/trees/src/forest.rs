@@ -28,18 +28,25 @@ pub struct Forest {
 }
 
 impl Forest {
-    /// `grown` is called once for each finished tree.
-    pub fn fit(matrix: &Matrix, labels: &[bool], trees: usize, seed: u64, grown: &(dyn Fn() + Sync)) -> Self {
+    /// `labels` are those of `rows`. `grown` is called once for each finished tree.
+    pub fn fit(
+        matrix: &Matrix,
+        rows: &[u32],
+        labels: &[bool],
+        trees: usize,
+        seed: u64,
+        grown: &(dyn Fn() + Sync),
+    ) -> Self {
         let growth = Growth {
             matrix,
-            modes: matrix.modes(),
+            modes: matrix.modes(rows),
             leaves: None,
             features_per_split: (matrix.features() as f64).sqrt().ceil() as usize,
             penalty: Penalty { l2: 0.0, min_hessian: 0.5 },
         };
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let seeds: Vec<u64> = (0..trees).map(|_| seeds.random()).collect();
-        let sheet = Sheet::new(matrix, matrix.all_rows());
+        let sheet = Sheet::new(matrix, rows.to_vec());
         let fit_tree = |seed| {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
             let nodes = growth.grow(Rows::new(sheet.clone(), &bootstrap(labels, &mut rng)), &mut rng);

@@ -45,11 +45,14 @@ impl Matrix {
         bins.first_chunk().copied().unwrap_or_else(|| padded(bins))
     }
 
-    /// Each feature's most common bin, in a sample of the rows.
-    pub(crate) fn modes(&self) -> Vec<u8> {
+    /// Each feature's most common bin, in a sample of `rows`.
+    pub(crate) fn modes(&self, rows: &[u32]) -> Vec<u8> {
         let mut counts = vec![[0u32; BINS]; self.features];
-        for row in (0..self.rows()).step_by(self.rows().div_ceil(1000).max(1)) {
-            counts.iter_mut().zip(self.row(row)).for_each(|(counts, &bin)| counts[usize::from(bin)] += 1);
+        for &row in rows.iter().step_by(rows.len().div_ceil(1000).max(1)) {
+            counts
+                .iter_mut()
+                .zip(self.row(row as usize))
+                .for_each(|(counts, &bin)| counts[usize::from(bin)] += 1);
         }
         counts.iter().map(|counts| (0..BINS).max_by_key(|&bin| counts[bin]).unwrap_or(0) as u8).collect()
     }

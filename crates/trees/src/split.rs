@@ -189,7 +189,7 @@ mod tests {
                 penalty.fit(left) + penalty.fit(total - left) - penalty.fit(total)
             };
             let slow = (0..3).flat_map(|f| (0..128).map(move |cut| gain(f, cut))).fold(f32::NAN, f32::max);
-            match best(&node, total, &[0, 1, 2], &matrix.modes(), penalty) {
+            match best(&node, total, &[0, 1, 2], &matrix.modes(&matrix.all_rows()), penalty) {
                 Some(fast) => prop_assert_eq!([fast.gain, gain(fast.feature.into(), fast.threshold)], [slow; 2]),
                 None => prop_assert!(slow.is_nan()),
             }

@@ -38,7 +38,7 @@ fn boost(matrix: &Matrix, labels: &[bool], leaves: usize, learning_rate: f32) ->
         rows_per_tree: 4000,
         seed: 1,
     };
-    boosting.fit(matrix, &targets, &vec![1.0; labels.len()], &|| ())
+    boosting.fit(matrix, &matrix.all_rows(), &targets, &vec![1.0; labels.len()], &|| ())
 }
 
 fn mean_error(matrix: &Matrix, probabilities: impl Iterator<Item = f32>) -> f32 {
@@ -62,7 +62,9 @@ fn both_learners_recover_planted_probabilities() {
     assert!(
         mean_error(
             &test,
-            Forest::fit(&train, &labels, 40, 1, &|| ()).score(&test, &test.all_rows()).into_iter()
+            Forest::fit(&train, &train.all_rows(), &labels, 40, 1, &|| ())
+                .score(&test, &test.all_rows())
+                .into_iter()
         ) < 0.05
     );
 }
@@ -75,8 +77,10 @@ fn every_kernel_scores_as_a_walk_down_each_tree_does() {
     for (seed, (features, leaves, rate)) in (0..).zip(shapes) {
         let ((train, labels), (test, _)) =
             (wide_data(3000, features, seed), wide_data(700, features, seed + 10));
-        let (booster, forest) =
-            (boost(&train, &labels, leaves, rate), Forest::fit(&train, &labels, 15, seed, &|| ()));
+        let (booster, forest) = (
+            boost(&train, &labels, leaves, rate),
+            Forest::fit(&train, &train.all_rows(), &labels, 15, seed, &|| ()),
+        );
         let (margins, votes) =
             (booster.score(&test, &test.all_rows()), forest.score(&test, &test.all_rows()));
         for row in 0..test.rows() {
@@ -93,7 +97,7 @@ fn every_kernel_scores_as_a_walk_down_each_tree_does() {
 #[test]
 fn stopping_early_loses_no_row_that_reaches_the_floor() {
     let ((train, labels), (test, _)) = (data(3000, 1), data(1000, 2));
-    let forest = Forest::fit(&train, &labels, 20, 1, &|| ());
+    let forest = Forest::fit(&train, &train.all_rows(), &labels, 20, 1, &|| ());
     for floor in [0.1, 0.65, 0.9, 1.0] {
         for (early, full) in forest
             .votes(&blocks(&test), floor, Kernel::best())
@@ -113,7 +117,8 @@ fn thread_count_does_not_change_the_models() {
         pool.install(|| {
             (
                 boost(&train, &labels, 16, 0.1).score(&train, &train.all_rows()),
-                Forest::fit(&train, &labels, 4, 1, &|| ()).score(&train, &train.all_rows()),
+                Forest::fit(&train, &train.all_rows(), &labels, 4, 1, &|| ())
+                    .score(&train, &train.all_rows()),
             )
         })
     };
@@ -177,7 +182,8 @@ fn blocks_hold_the_rows_that_were_picked() {
 #[test]
 fn a_forest_tree_has_pure_leaves_and_recalls_the_rows_that_it_drew() {
     let (train, labels) = data(4000, 3);
-    let votes = Forest::fit(&train, &labels, 1, 1, &|| ()).score(&train, &train.all_rows());
+    let votes =
+        Forest::fit(&train, &train.all_rows(), &labels, 1, 1, &|| ()).score(&train, &train.all_rows());
     assert!(votes.iter().all(|&vote| vote == 0.0 || vote == 1.0));
     let (positives, found) = (labels.iter().zip(votes))
         .filter(|(label, _)| **label)

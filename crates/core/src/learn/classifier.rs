@@ -30,24 +30,24 @@ impl Learner {
         gate: &Gate,
         grown: &(dyn Fn() + Sync),
     ) -> Classifier {
-        let Examples { pairs, bins } = examples.select(|pair, bins| {
+        let rows = examples.rows(|pair, bins| {
             let hidden = without.is_some_and(|(folds, fold)| folds.hiding(pair.a, pair.b).contains(&fold));
             pair.weight > 0.0 && !hidden && gate.passes(|feature| bins[feature])
         });
+        let (bins, pairs) = (&examples.bins, || rows.iter().map(|&row| examples.pairs[row as usize]));
         match self {
             Self::Forest { trees, seed } => {
-                let labels: Vec<bool> = pairs.iter().map(|pair| pair.positive).collect();
-                let negative_weight =
-                    pairs.iter().find(|pair| !pair.positive).map_or(1.0, |pair| pair.weight);
+                let labels: Vec<bool> = pairs().map(|pair| pair.positive).collect();
+                let negative_weight = pairs().find(|pair| !pair.positive).map_or(1.0, |pair| pair.weight);
                 Classifier::Forest {
-                    forest: Forest::fit(&bins, &labels, trees, seed, grown),
+                    forest: Forest::fit(bins, &rows, &labels, trees, seed, grown),
                     negative_weight,
                 }
             }
             Self::Boosting(boosting) => {
                 let (targets, weights): (Vec<f32>, Vec<f32>) =
-                    pairs.iter().map(|p| (f32::from(p.positive), p.weight)).unzip();
-                Classifier::Boosted(boosting.fit(&bins, &targets, &weights, grown))
+                    pairs().map(|p| (f32::from(p.positive), p.weight)).unzip();
+                Classifier::Boosted(boosting.fit(bins, &rows, &targets, &weights, grown))
             }
         }
     }

@@ -156,5 +156,5 @@ fn settle(symbols: &[String], mut claims: Vec<Claim>, share_accessions: bool) ->
         let (name, standing, _) = winner.as_ref().unwrap_or(&rivals[0]).clone();
         entries.push(Entry { name, standing, gene: winner.map(|claim| claim.2) });
     }
-    Identifiers { genes, entries, aliases }
+    Identifiers { genes, entries, aliases, ..Identifiers::default() }
 }

@@ -13,7 +13,6 @@ use plexmap_core::map::{Map, Pair};
 use plexmap_core::metrics::{ComplexMetrics, Metrics};
 use plexmap_core::network::Network;
 use plexmap_core::overlap::Index;
-use plexmap_core::protein::Edge;
 use serde::Serialize;
 
 use super::stages::{Stages, Trained};
@@ -48,10 +47,10 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     let Trained { model, floor, .. } = trained;
     let precise = |pair: &&Pair| settings.precision.is_none_or(|least| pair.precision >= least);
     let pairs: Vec<Pair> = network.pairs.iter().filter(precise).copied().collect();
-    let edges: Vec<Edge> = pairs.iter().map(|pair| pair.edge).collect();
+    let at_least = |cut: f32| Graph::new(pairs.iter().map(|pair| pair.edge).filter(|edge| edge.score >= cut));
     let reference = Index::new(stages.reference.complexes.iter().map(|complex| &complex.members));
     let mut cuts = cuts(stages, trained, network, &reference, settings)?;
-    let graph = Graph::at_least(&edges, cuts.threshold.unwrap_or(*floor));
+    let graph = at_least(cuts.threshold.unwrap_or(*floor));
     let mut metrics = network.metrics.clone();
     let clusters = match model.recipe.preset {
         Preset::Default => {
@@ -64,7 +63,7 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
         Preset::Paper => {
             let relaxed =
                 cuts.refine.get_or_insert((cuts.threshold.unwrap_or(*floor) - RELAXATION).max(*floor));
-            cliques(&graph, &Graph::at_least(&edges, *relaxed), settings)?
+            cliques(&graph, &at_least(*relaxed), settings)?
         }
         Preset::Humap => TwoStage::default().cluster(&graph),
     };

@@ -28,13 +28,14 @@ pub struct Sampler {
     certain: f32,
 }
 
-/// All three lists are padded, with rows that weigh nothing.
+/// Targets, weights and margins are padded, with rows that weigh nothing.
 struct Chunk {
+    rows: Vec<u32>,
     blocks: Blocks,
     targets: Vec<f32>,
     weights: Vec<f32>,
     margins: Vec<i16>,
-    /// The last sample: each row's place in the chunk, and its sum.
+    /// The last sample: each row and its sum.
     drawn: Vec<(u32, Sum)>,
 }
 
@@ -42,6 +43,7 @@ impl Sampler {
     /// `rarer` is the weight of the rarer label.
     pub fn new(
         matrix: &Matrix,
+        rows: &[u32],
         targets: &[f32],
         weights: &[f32],
         base: i16,
@@ -52,9 +54,15 @@ impl Sampler {
             let blocks = Blocks::of(matrix, rows);
             let [targets, weights] =
                 [targets, weights].map(|own| [own, &vec![0.0; blocks.rows() - own.len()]].concat());
-            Chunk { margins: vec![base; blocks.rows()], blocks, targets, weights, drawn: Vec::new() }
+            Chunk {
+                rows: rows.to_vec(),
+                margins: vec![base; blocks.rows()],
+                blocks,
+                targets,
+                weights,
+                drawn: Vec::new(),
+            }
         };
-        let rows = matrix.all_rows();
         let chunks =
             rows.par_chunks(CHUNK).zip(targets.par_chunks(CHUNK)).zip(weights.par_chunks(CHUNK)).map(chunk);
         let certain = if rows.len() > wanted { (rarer / wanted as f64) as f32 } else { 0.0 };
@@ -69,9 +77,7 @@ impl Sampler {
         });
         let count = self.chunks.iter().map(|chunk| chunk.drawn.len()).sum();
         let mut drawn = (Vec::with_capacity(count), Vec::with_capacity(count));
-        for (first, chunk) in (0..).step_by(CHUNK).zip(&self.chunks) {
-            drawn.extend(chunk.drawn.iter().map(|&(row, sum)| (first + row, sum)));
-        }
+        self.chunks.iter().for_each(|chunk| drawn.extend(chunk.drawn.iter().copied()));
         self.certain *= (count as f32 / self.wanted as f32).clamp(0.5, 2.0);
         drawn
     }
@@ -107,7 +113,7 @@ impl Chunk {
                 let probability = probabilities[usize::from(self.margins[row] as u16 ^ 0x8000) >> 4];
                 let weight = self.weights[row] / chances[row];
                 let hessian = (weight * probability * (1.0 - probability)).max(1e-12);
-                (row as u32, Sum { gradient: weight * (self.targets[row] - probability), hessian })
+                (self.rows[row], Sum { gradient: weight * (self.targets[row] - probability), hessian })
             }));
         }
     }
