@@ -11,7 +11,7 @@ use plexmap_trees::Kernel;
 
 use super::Rank;
 use super::lane::Lane;
-use super::vectors::Vectors;
+use super::vectors::{Entry, Vectors};
 
 /// Wider tables are folded to this many sums of neighbouring columns, which bounds the cubic cost.
 const MOST_DIMENSIONS: usize = 512;
@@ -50,8 +50,7 @@ impl Whitened {
             if !row.is_empty() {
                 dual = of_mean[..].into();
                 centred.iter_mut().zip(&mean).for_each(|(centred, mean)| *centred = -mean);
-                for &(dimension, value) in row {
-                    let at = (dimension / fold as u32) as usize;
+                for (at, value) in folded(row, fold) {
                     add_scaled(&mut dual, &inverse[at * width..], value);
                     centred[at] += value;
                 }
@@ -82,6 +81,13 @@ impl Whitened {
     }
 }
 
+#[inline(always)]
+fn folded(row: &[Entry], fold: usize) -> impl Iterator<Item = (usize, f32)> {
+    let place = move |entry: &Entry| if fold == 1 { entry.0 as usize } else { entry.0 as usize / fold };
+    let neighbours = row.chunk_by(move |a, b| place(a) == place(b));
+    neighbours.map(move |same| (place(&same[0]), same.iter().map(|entry| entry.1).sum()))
+}
+
 /// Sums are in double precision, since the mean is taken out only afterwards.
 #[inline(always)]
 fn mean_and_inverse_covariance(
@@ -93,11 +99,10 @@ fn mean_and_inverse_covariance(
     let (mut sums, mut products, mut count) = (vec![0f64; width], vec![0f64; width * width], 0f64);
     let mut dense = vec![0f64; width];
     for (_, row) in vectors.rows().filter(|(_, row)| !row.is_empty()) {
-        let folded = || row.iter().map(|&(at, value)| ((at / fold as u32) as usize, f64::from(value)));
         dense.fill(0.0);
-        folded().for_each(|(at, value)| dense[at] += value);
-        for (at, value) in folded() {
-            add_scaled(&mut products[at * width..], &dense, value);
+        folded(row, fold).for_each(|(at, value)| dense[at] = value.into());
+        for (at, value) in folded(row, fold) {
+            add_scaled(&mut products[at * width..], &dense, value.into());
         }
         add_scaled(&mut sums, &dense, 1.0);
         count += 1.0;

@@ -237,8 +237,11 @@ fn expression_correlates_over_at_least_five_shared_samples() {
     }
 }
 
-/// The cosines of rows, once centred and whitened with a `ridge`, by Cholesky's factor.
+/// The cosines of rows, once folded, centred and whitened with a `ridge`, by Cholesky's factor.
 fn whitened(rows: &[Vec<f32>], ridge: f32) -> impl Fn((Protein, Protein)) -> f32 + use<> {
+    let fold = rows[0].len().div_ceil(512);
+    let rows: Vec<Vec<f32>> =
+        rows.iter().map(|row| row.chunks(fold).map(|near| near.iter().sum()).collect()).collect();
     let width = rows[0].len();
     let mean: Vec<f32> =
         (0..width).map(|at| rows.iter().map(|row| row[at]).sum::<f32>() / rows.len() as f32).collect();
@@ -266,7 +269,7 @@ fn unit(row: Vec<f32>) -> Vec<f32> {
 
 #[test]
 fn whitened_cosines_are_those_of_whitening_both_profiles() {
-    for (columns, missing) in [(19, 0.0), (19, 0.1), (40, 0.5)] {
+    for (columns, missing) in [(19, 0.0), (19, 0.1), (40, 0.5), (600, 0.3)] {
         let tables = [random_rows(3, 70, columns, missing)];
         let (cfms, expression) = (study("c", &tables, false), study("x", &tables, false));
         let features = Features::new(&Evidence { cfms, expression, ..evidence(70) }, FeatureSet::Pooled);
