@@ -60,7 +60,7 @@ impl Table {
             bytes += record.cells.as_slice().len();
             ahead.push_back(record);
         }
-        let decimal = Decimal::of(ahead.iter().flat_map(Record::texts), records.delimiter);
+        let decimal = Decimal::of(ahead.iter().map(Record::texts), records.delimiter);
         Ok(Self {
             path: path.to_owned(),
             records,

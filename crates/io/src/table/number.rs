@@ -7,7 +7,8 @@ pub enum Decimal {
     Comma,
     /// No cell tells, so `1,234` cannot be read.
     Unknown,
-    /// No cell tells, and semicolons go with decimal commas, so `1.234` cannot be read either.
+    /// No cell tells, and `1.234` cannot be read either: semicolons go with decimal commas, or a column looks like
+    /// whole numbers with points between thousands.
     Doubtful,
 }
 
@@ -23,8 +24,11 @@ pub fn is_missing(text: &str) -> bool {
 
 impl Decimal {
     /// The mark that most of the cells that can tell use.
-    pub(super) fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
-        let mut lead = 0_i64;
+    pub(super) fn of<'a>(
+        rows: impl Iterator<Item = impl Iterator<Item = &'a str>> + Clone,
+        delimiter: u8,
+    ) -> Self {
+        let (cells, mut lead) = (rows.clone().flatten(), 0_i64);
         for cell in cells.filter(|cell| cell.len() < 40 && cell.contains(['.', ','])).take(20_000) {
             lead += i64::from(localised(cell, '.', ',').is_some())
                 - i64::from(localised(cell, ',', '.').is_some());
@@ -33,7 +37,7 @@ impl Decimal {
             1.. => Self::Point,
             ..0 => Self::Comma,
             0 if delimiter == b',' => Self::Point,
-            0 if delimiter == b';' => Self::Doubtful,
+            0 if delimiter == b';' || has_grouped_column(rows) => Self::Doubtful,
             0 => Self::Unknown,
         }
     }
@@ -59,10 +63,26 @@ impl Decimal {
     }
 }
 
+/// Whether a column has several cells like `187` and several like `2.187`. Decimals rounded to three places would
+/// all have a point, or else some would have fewer places and so tell.
+fn has_grouped_column<'a>(rows: impl Iterator<Item = impl Iterator<Item = &'a str>>) -> bool {
+    const SEVERAL: u32 = 3;
+    let mut counts: Vec<[u32; 2]> = Vec::new();
+    for (column, cell) in rows.flat_map(Iterator::enumerate).filter(|(_, cell)| cell.len() <= 8) {
+        counts.resize(counts.len().max(column + 1), [0; 2]);
+        if localised(cell, ',', '.').is_some_and(|number| number.abs() > 1.0) {
+            counts[column][usize::from(cell.contains('.'))] += 1;
+        }
+    }
+    counts.iter().any(|counts| counts.iter().all(|&count| count >= SEVERAL))
+}
+
 /// Reads a number with the given decimal mark, whose thousands may be grouped.
 fn localised(text: &str, decimal: char, thousands: char) -> Option<f64> {
     let (text, scale) = text.strip_suffix('%').map_or((text, 1.0), |rest| (rest.trim_end(), 100.0));
-    let (text, sign) = text.strip_prefix(['-', '−']).map_or((text, 1.0), |rest| (rest, -1.0));
+    // Some accounting and database exports put the minus sign last.
+    let negative = text.strip_prefix(['-', '−']).or_else(|| text.strip_suffix('-'));
+    let (text, sign) = negative.map_or((text, 1.0), |rest| (rest, -1.0));
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| sign > 0.0);
     let (text, sign) = bracketed.map_or((text, sign), |inner| (inner, -1.0));
     let (whole, fraction) = text.split_once(decimal).map_or((text, None), |(a, b)| (a, Some(b)));

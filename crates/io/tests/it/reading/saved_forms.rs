@@ -88,6 +88,22 @@ fn a_number_that_could_be_read_two_ways_is_refused() {
     for text in ["protein\tF1\tF2\nAAA\t1,234\t5\n", "protein;F1;F2\nAAA;1.234;5\n"] {
         assert_mentions(&Inputs::of("cfms", text).error(), &["line 2", "\"F1\"", "thousands", "234"]);
     }
+    let column = |cells: &str| {
+        let rows =
+            (b'A'..).zip(cells.split(' ')).map(|(name, cell)| format!("P{}\t{cell}\t7\n", name as char));
+        Inputs::of("cfms", format!("protein\tF1\tF2\n{}", rows.collect::<String>()))
+    };
+    assert_mentions(&column("12 2.187 480 31.002 9 1.500").error(), &["line 3", "thousands", "2.187"]);
+    for decimals in ["12 2.187 480 31.002 9 1.5", "0 2.187 0 31.002 0 1.500"] {
+        assert_eq!(fractions(&column(decimals).load())[1], "PB 2.187 7");
+    }
+}
+
+#[test]
+fn a_minus_sign_may_follow_its_number() {
+    let loaded = Inputs::of("pairs", "a\tb\tz\nAAA\tBBB\t1.5-\nAAA\tCCC\t0.25-\nBBB\tCCC\t2\n").load();
+    let scores: Vec<f32> = loaded.evidence.pairs[0].edges.iter().map(|edge| edge.score).collect();
+    assert_eq!(scores, [-1.5, -0.25, 2.0]);
 }
 
 #[test]
