@@ -4,6 +4,7 @@ mod ask;
 mod cluster;
 mod evaluate;
 mod fetch;
+mod formats;
 mod input_limits;
 mod inputs;
 mod library;
