@@ -18,16 +18,15 @@ from harness import SHARED, TARGET, Failed, absolute, build, install_peers, note
 from timing import commands, stages
 from timing.session import Session
 
-ROWS = stages.ROWS | stages.ON_REQUEST | commands.ROWS
+ROWS = stages.ROWS | commands.ROWS
 GROUPS = {"stages": list(stages.ROWS), "commands": list(commands.ROWS)}
 
 
 def arguments() -> argparse.Namespace:
-    listing = {**GROUPS, "only by name": list(stages.ON_REQUEST)}
     parser = argparse.ArgumentParser(
         prog="benchmarks/speed",
         description=__doc__,
-        epilog="\n".join(f"{group}: {' '.join(rows)}" for group, rows in listing.items()),
+        epilog="\n".join(f"{group}: {' '.join(rows)}" for group, rows in GROUPS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("rows", nargs="*", default=["stages"], help="rows or groups [default: stages]")

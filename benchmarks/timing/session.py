@@ -1,6 +1,7 @@
 """One run of the benchmark: its inputs, and the measurements that several rows share."""
 
 import json
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,8 @@ T = TypeVar("T")
 Figures = dict[str, Any]
 PAPER_TREES = 100
 TIMEOUT = 300
+# Other work on a shared host slows a short run by up to a half, so these are timed thrice.
+REPEATED_RUNS = ("default", "corum")
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,11 @@ class Session:
             self.known[key] = measure()
         return self.known[key]
 
+    def median(self, measure: Callable[[], Figures], figure: str, repeated: bool) -> Figures:
+        """Of three measurements if `repeated`, the middle one by `figure`."""
+        found = [measure() for _ in range(3 if repeated and not self.quick else 1)]
+        return sorted(found, key=lambda figures: figures.get(figure, 0))[len(found) // 2]
+
     def call(self, *command: object, kernel: str = "", timeout: float = TIMEOUT) -> Done:
         pools = ("RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
         env = dict.fromkeys(pools, str(self.threads)) | {"PLEXMAP_KERNEL": kernel}
@@ -78,7 +86,8 @@ class Session:
             note(f"{done.seconds:6.1f} s  {words}: {done.output.strip()[:150]}")
             return done.json() | {"megabytes": done.megabytes}
 
-        return self.once((*command, kernel), measure)
+        repeated = "features" in command or "peers.features" in command
+        return self.once((*command, kernel), lambda: self.median(measure, "per_pair", repeated))
 
     def stage(self, *args: object, kernel: str = "") -> Figures:
         return self.figures(self.binaries / "examples/bench_stages", *args, kernel=kernel)
@@ -100,13 +109,14 @@ class Session:
         folder = self.work / f"map-{name}{kernel}"
 
         def measure() -> Figures:
+            shutil.rmtree(folder, ignore_errors=True)
             arguments = args or self.inputs().runs[name]
             done = self.plexmap("run", *arguments, "--out", folder, kernel=kernel, timeout=timeout)
             note(f"{done.seconds:6.1f} s  plexmap run, {name} {kernel}: {done.megabytes:.0f} MB")
             record = json.loads((folder / "run.json").read_text())
             return record | {"wall": done.seconds, "megabytes": done.megabytes, "folder": folder}
 
-        return self.once((folder,), measure)
+        return self.once((folder,), lambda: self.median(measure, "wall", name in REPEATED_RUNS))
 
     def test_proteins(self) -> Path:
         path = self.work / "test_proteins.txt"

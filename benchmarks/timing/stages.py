@@ -263,5 +263,5 @@ ROWS: dict[str, Callable[[Session], str]] = {
     "cliques": cliques,
     "mcl": mcl,
     "avx2-run": lambda s: default_run(s, "avx2"),
+    "portable-run": lambda s: default_run(s, "portable"),
 }
-ON_REQUEST: dict[str, Callable[[Session], str]] = {"portable-run": lambda s: default_run(s, "portable")}
