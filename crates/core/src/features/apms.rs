@@ -3,6 +3,7 @@
 
 use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
+use rayon::prelude::*;
 
 use super::comppass::{self, Sighting};
 use super::direct::Direct;
@@ -27,7 +28,7 @@ impl<'a> Screen<'a> {
         let mut rows: Vec<(Rank, Rank, f32)> = (source.observations.iter())
             .map(|seen| (order.rank(seen.prey), order.rank(source.baits[seen.run as usize]), seen.amount))
             .collect();
-        rows.sort_unstable_by_key(|&(prey, bait, amount)| (prey, bait, amount.to_bits()));
+        rows.par_sort_unstable_by_key(|&(prey, bait, amount)| (prey, bait, amount.to_bits()));
         let sightings: Vec<Sighting> = (rows.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)))
             .map(|same| Sighting::new(same[0].1, same[0].0, same.iter().map(|row| row.2)))
             .filter(|sighting| sighting.replicates > 0)
@@ -62,7 +63,7 @@ impl<'a> Screen<'a> {
             tails: Hypergeometric::new(self.baits.len()),
         }));
         if set != FeatureSet::Humap {
-            let cells = self.sightings.iter().map(|seen| (seen.bait, seen.prey, seen.mean)).collect();
+            let cells = self.sightings.iter().map(|seen| (seen.bait, seen.prey, seen.mean));
             let baits = Vectors::from_cells(order.len(), order.len(), cells);
             let prey_count = preys.rows().filter(|(_, row)| !row.is_empty()).count();
             for (measure, vectors, dimensions) in

@@ -50,9 +50,9 @@ pub fn scores(sightings: &[Sighting], experiments: usize) -> Vec<[f32; 2]> {
 }
 
 fn percentile_98(mut values: Vec<f32>) -> f32 {
-    values.sort_unstable_by(f32::total_cmp);
     let Some(last) = values.len().checked_sub(1) else { return f32::NAN };
     let position = 0.98 * last as f64;
-    let (below, above) = (values[position.floor() as usize], values[position.ceil() as usize]);
+    let [below, above] = [position.floor(), position.ceil()]
+        .map(|at| *values.select_nth_unstable_by(at as usize, f32::total_cmp).1);
     below + (above - below) * position.fract() as f32
 }

@@ -1,5 +1,7 @@
 //! Values that a source states for single pairs.
 
+use rayon::prelude::*;
+
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
 use crate::evidence::PairScores;
 use crate::ragged::Ragged;
@@ -21,7 +23,7 @@ impl Direct {
             .filter(|(_, (a, b))| a != b)
             .map(|(at, &(a, b))| (a.min(b), a.max(b), at))
             .collect();
-        sorted.sort_unstable();
+        sorted.par_sort_unstable();
         let (mut distinct, mut largest) =
             (sorted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).peekable(), Vec::new());
         let partners = |rank| {

@@ -20,7 +20,7 @@ pub fn part(locations: &Locations, order: &Order) -> Box<dyn Part> {
         .sets
         .iter()
         .flat_map(|(protein, set)| set.iter().map(|&at| (order.rank(*protein), at, 1.0)));
-    let members = Vectors::from_cells(order.len(), locations.compartments.len(), cells.collect());
+    let members = Vectors::from_cells(order.len(), locations.compartments.len(), cells);
     let sizes = members.summarise(|set| when(!set.is_empty(), set.len() as f32));
     Box::new(Sets { source: locations.name.clone(), members, sizes })
 }

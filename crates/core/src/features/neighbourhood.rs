@@ -67,11 +67,8 @@ fn graph(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vectors {
     let listed =
         scores.iter().flat_map(|s| &s.edges).map(|edge| (order.rank(edge.a), order.rank(edge.b), 1.0));
     let edges = sighted.chain(listed).filter(|&(a, b, weight)| a != b && weight > 0.05);
-    let all = Vectors::from_cells(
-        order.len(),
-        order.len(),
-        edges.flat_map(|(a, b, w)| [(a, b, w), (b, a, w)]).collect(),
-    );
+    let all =
+        Vectors::from_cells(order.len(), order.len(), edges.flat_map(|(a, b, w)| [(a, b, w), (b, a, w)]));
     Vectors::new(order.len(), order.len(), all.rows().map(|(a, row)| (a, strongest(row.to_vec(), PARTNERS))))
 }
 

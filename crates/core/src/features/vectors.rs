@@ -28,15 +28,23 @@ impl Vectors {
     }
 
     /// From cells of (rank, dimension, value) in any order. The values of one cell are added.
-    pub fn from_cells(ranks: usize, dimensions: usize, mut cells: Vec<(Rank, u32, f32)>) -> Self {
-        cells.sort_by_key(|&(rank, dimension, _)| (rank, dimension));
-        let rows = cells.chunk_by(|a, b| a.0 == b.0).map(|row| {
-            (
-                row[0].0,
-                row.chunk_by(|a, b| a.1 == b.1).map(|cell| (cell[0].1, cell.iter().map(|c| c.2).sum())),
-            )
-        });
-        Self::new(ranks, dimensions, rows)
+    pub fn from_cells(
+        ranks: usize,
+        dimensions: usize,
+        cells: impl Iterator<Item = (Rank, u32, f32)> + Clone,
+    ) -> Self {
+        let dealt = Ragged::sorting(ranks, cells.map(|(rank, dimension, value)| (rank, (dimension, value))));
+        let added = |(_, row): (Rank, &[Entry])| {
+            let mut row = row.to_vec();
+            row.sort_by_key(|entry| entry.0);
+            row.dedup_by(|later, kept| {
+                let same = later.0 == kept.0;
+                kept.1 += if same { later.1 } else { 0.0 };
+                same
+            });
+            row
+        };
+        Self { dimensions, rows: dealt.rows().map(added).collect() }
     }
 
     #[inline(always)]
