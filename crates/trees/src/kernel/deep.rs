@@ -14,7 +14,7 @@ use crate::blocks::Blocks;
 use crate::forest::tree::{Node, Tree, VOTE};
 
 const STEP: usize = 32;
-/// With more features than this, fetching a step's bins one by one beats shuffling all of the row.
+/// Shuffling costs more with each feature. Past this many, a step's bins are fetched one by one.
 const MOST_SHUFFLED: usize = 512;
 /// Rows that go through the trees together, which the second-level cache holds beside a tree.
 const GROUP: usize = 2048;
