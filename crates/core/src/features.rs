@@ -14,6 +14,7 @@ mod lane;
 mod location;
 mod neighbourhood;
 mod pooled;
+mod products;
 mod sink;
 mod tiles;
 mod traits;

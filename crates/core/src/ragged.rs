@@ -3,6 +3,7 @@
 /// In bytes: far enough to hide the wait for main memory.
 const AHEAD: usize = 4096;
 
+#[derive(Clone)]
 pub struct Ragged<T> {
     starts: Vec<usize>,
     items: Vec<T>,
@@ -30,11 +31,10 @@ impl<T> Ragged<T> {
         (0..self.len() as u32).map(|row| (row, self.row(row)))
     }
 
-    /// The same rows with each item replaced.
-    pub fn map<U>(&self, item: impl Fn(u32, &T) -> U) -> Ragged<U> {
-        let mut items = Vec::with_capacity(self.items.len());
-        self.rows().for_each(|(at, row)| items.extend(row.iter().map(|old| item(at, old))));
-        Ragged { starts: self.starts.clone(), items }
+    pub fn update(&mut self, change: impl Fn(u32, &mut T)) {
+        for (row, ends) in (0..).zip(self.starts.windows(2)) {
+            self.items[ends[0]..ends[1]].iter_mut().for_each(|item| change(row, item));
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::comppass::{self, Sighting};
 use super::direct::Direct;
-use super::vectors::{Standardised, Vectors};
+use super::products::{Correlations, Products};
+use super::vectors::Vectors;
 use super::{Family, Feature, FeatureSet, Filler, Kind, Link, Order, Part, Rank};
 use crate::evidence::{Purifications, Quantity};
 use crate::hypergeometric::Hypergeometric;
@@ -59,7 +60,7 @@ impl<'a> Screen<'a> {
                 self.feature("matrix_model", Family::MatrixModel).supporting(SIGNIFICANT),
                 self.feature("shared_purifications", Family::MatrixModel).linking(Link::Purification),
             ],
-            presence: preys.map(|_, _| 1.0),
+            presence: Products::new(preys.clone().map(|_, _| 1.0)),
             tails: Hypergeometric::new(self.baits.len()),
         }));
         if set != FeatureSet::Humap {
@@ -69,7 +70,7 @@ impl<'a> Screen<'a> {
             for (measure, vectors, dimensions) in
                 [("prey_pearson", preys, self.baits.len()), ("bait_pearson", baits, prey_count)]
             {
-                let profiles = Standardised::new(&vectors, dimensions, |_| 0.0);
+                let profiles = Correlations::new(vectors, dimensions, |_| 0.0);
                 parts.push(Box::new(Pearson {
                     feature: self.feature(measure, Family::Neighbourhood),
                     profiles,
@@ -114,7 +115,7 @@ const SIGNIFICANT: f32 = 4.6;
 
 struct MatrixModel {
     features: [Feature; 2],
-    presence: Vectors,
+    presence: Products,
     tails: Hypergeometric,
 }
 
@@ -125,12 +126,12 @@ impl Part for MatrixModel {
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
         let mut panel = self.presence.panel(columns);
-        let sizes: Vec<usize> = columns.iter().map(|&rank| self.presence.row(rank).len()).collect();
+        let sizes: Vec<usize> = columns.iter().map(|&rank| self.presence.vectors.row(rank).len()).collect();
         Box::new(move |rows, sink| {
             dispatch!(Kernel::best().level(), simd => {
                 for (row, &rank) in rows.iter().enumerate() {
-                    let own = self.presence.row(rank);
-                    let Some(shared) = panel.overlap(simd, own) else { continue };
+                    let Some(shared) = panel.overlap(simd, rank) else { continue };
+                    let own = self.presence.vectors.row(rank);
                     for column in shared.above_zero(simd) {
                         let size = sizes[column];
                         let surprise = self.tails.neg_ln_tail(shared[column] as usize, own.len(), size);
@@ -145,7 +146,7 @@ impl Part for MatrixModel {
 
 struct Pearson {
     feature: Feature,
-    profiles: Standardised,
+    profiles: Correlations,
 }
 
 impl Part for Pearson {
@@ -158,7 +159,7 @@ impl Part for Pearson {
         Box::new(move |rows, sink| {
             dispatch!(Kernel::best().level(), simd => {
                 for (row, &rank) in rows.iter().enumerate() {
-                    if !self.profiles.means[rank as usize].is_nan() {
+                    if correlator.varies(rank) {
                         sink.put(simd, 0, row, &correlator.pearson(simd, rank));
                     }
                 }

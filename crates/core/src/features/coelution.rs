@@ -6,19 +6,20 @@ use rayon::prelude::*;
 
 use super::elution::{Elution, Owners};
 use super::lane::{Lane, bounded, larger};
-use super::vectors::{Entry, Standardised, Vectors, squares};
+use super::products::{Correlations, Products};
+use super::vectors::{Entry, Vectors, squares};
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
 use crate::evidence::Study;
 
 struct Coelution {
     features: Vec<Feature>,
     owners: Owners,
-    pearson: Standardised,
+    pearson: Correlations,
     /// Weighted cross-correlation at width 1 is the cosine.
-    unit: Vectors,
+    unit: Products,
     apexes: Vec<f32>,
     /// Fractions, then profiles, scaled to sum 1.
-    shares: Vectors,
+    shares: Products,
     share_squares: Vec<f32>,
 }
 
@@ -42,22 +43,23 @@ impl Coelution {
         let (amounts, totals) = (&elution.amounts, elution.totals());
         let pearson = match elution.counts {
             true => with_poisson_noise(&elution, ranks),
-            false => Standardised::new(amounts, elution.fractions, |_| 0.0),
+            false => Correlations::new(amounts.clone(), elution.fractions, |_| 0.0),
         };
         let peak = |row: &[Entry]| {
             row.iter().copied().reduce(|peak, next| if next.1 > peak.1 { next } else { peak })
         };
-        let scaled =
-            amounts.map(|_, (fraction, amount)| (f64::from(amount) / totals[fraction as usize]) as f32);
+        let scaled = amounts
+            .clone()
+            .map(|_, (fraction, amount)| (f64::from(amount) / totals[fraction as usize]) as f32);
         let sums = scaled.summarise(|row| row.iter().map(|entry| entry.1.abs()).sum());
         let shares = scaled.map(|rank, (_, share)| share / sums[rank as usize]);
         Self {
             features,
             pearson,
-            unit: amounts.unit_length(),
+            unit: Products::new(amounts.clone().unit_length()),
             apexes: amounts.summarise(|row| peak(row).map_or(f32::NAN, |(fraction, _)| fraction as f32)),
             share_squares: shares.summarise(|row| squares(row) as f32),
-            shares,
+            shares: Products::new(shares),
             owners: elution.owners,
         }
     }
@@ -66,7 +68,7 @@ impl Coelution {
 /// The mean correlation over Poisson draws, in closed form: draws leave the covariance of two profiles as it
 /// is and add to each one's variance. As in the original, each count gains 1/fractions, and each fraction is
 /// scaled to sum 1.
-fn with_poisson_noise(elution: &Elution, ranks: usize) -> Standardised {
+fn with_poisson_noise(elution: &Elution, ranks: usize) -> Correlations {
     let prior = 1.0 / elution.fractions as f64;
     let present = || elution.amounts.rows().filter(|(_, row)| !row.is_empty());
     let added = present().count() as f64 * prior;
@@ -76,7 +78,7 @@ fn with_poisson_noise(elution: &Elution, ranks: usize) -> Standardised {
         row.iter().for_each(|&(fraction, count)| rates[fraction as usize] += f64::from(count));
         (rank, (0..).zip(rates.into_iter().zip(&totals).map(|(rate, total)| (rate / total) as f32)))
     });
-    Standardised::new(&Vectors::new(ranks, elution.fractions, rows), elution.fractions, |row| {
+    Correlations::new(Vectors::new(ranks, elution.fractions, rows), elution.fractions, |row| {
         (1.0 - prior) * row.iter().map(|&(at, share)| f64::from(share) / totals[at as usize]).sum::<f64>()
     })
 }
@@ -87,25 +89,25 @@ impl Part for Coelution {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
+        if !columns.iter().any(|&rank| self.owners.has(rank)) {
+            return Box::new(|_, _| ());
+        }
         let (mut correlator, mut unit, mut shares) =
             (self.pearson.panel(columns), self.unit.panel(columns), self.shares.panel(columns));
         let [owners, apexes, squares] =
             [&self.owners.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
         Box::new(move |rows, sink| {
             dispatch!(Kernel::best().level(), simd => {
-                if unit.is_empty() {
-                    return;
-                }
                 for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.owners.has(rank)) {
                     let gap = self.owners.comparable(rank, &owners);
                     let pearson = correlator.pearson(simd, rank);
                     sink.put(simd, 0, row, &Lane::each(|c| pearson[c] + gap[c]));
-                    let cosine = unit.dot(simd, self.unit.row(rank));
+                    let cosine = unit.dot(simd, rank);
                     sink.put(simd, 1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
                     let apex = self.apexes[rank as usize];
                     sink.put(simd, 2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
                     let (dot, own) =
-                        (shares.dot(simd, self.shares.row(rank)), self.share_squares[rank as usize]);
+                        (shares.dot(simd, rank), self.share_squares[rank as usize]);
                     sink.put(
                         simd,
                         3,

@@ -42,7 +42,7 @@ struct Columns<'a> {
     offsets: Lane,
 }
 
-fn standardised(known: &Vectors) -> Vectors {
+fn standardised(known: Vectors) -> Vectors {
     let mean =
         |row: &[(u32, f32)]| row.iter().map(|entry| f64::from(entry.1)).sum::<f64>() / row.len() as f64;
     let means: Vec<f64> = known.rows().map(|(_, row)| mean(row)).collect();
@@ -64,8 +64,8 @@ impl Table {
         // a logarithmic one.
         let signed = profiles.values.iter().any(|&value| value < 0.0);
         let tamed =
-            standardised(&known.map(|_, (_, value)| if signed { value } else { value.sqrt().sqrt() }));
-        let values = standardised(&known);
+            standardised(known.clone().map(|_, (_, value)| if signed { value } else { value.sqrt().sqrt() }));
+        let values = standardised(known);
         let dense = |(rank, values): (Rank, &[(u32, f32)])| {
             let mut row = vec![[0.0; 2]; if values.is_empty() { 0 } else { samples }];
             for (&(sample, value), tamed) in values.iter().zip(tamed.row(rank)) {
@@ -74,7 +74,7 @@ impl Table {
             row
         };
         let rows = values.rows().map(dense).collect();
-        Self { samples, owners, rows, gaps: Gaps::new(&known), whitened: Whitened::new(&tamed, RIDGE) }
+        Self { samples, owners, rows, gaps: Gaps::new(&values), whitened: Whitened::new(&tamed, RIDGE) }
     }
 
     fn columns(&self, columns: &[Rank]) -> Option<Columns<'_>> {

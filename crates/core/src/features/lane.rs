@@ -27,6 +27,12 @@ impl Lane {
         Self::each(|column| columns.get(column).map_or(f32::NAN, |&rank| values[rank as usize]))
     }
 
+    /// As many values from column `first` on as one instruction takes.
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, first: usize) -> S::f32s {
+        S::f32s::from_slice(simd, &self.0[first..][..S::f32s::LEN])
+    }
+
     /// The columns whose value is positive.
     #[inline(always)]
     pub fn above_zero<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> {
@@ -54,13 +60,32 @@ impl std::ops::Index<usize> for Lane {
     }
 }
 
-/// `N` sums over `items`, each of a lane times a factor. Terms are added in order, so a pair's result does not
-/// depend on its place in a tile.
+/// `N` sums over `items`, each of a lane times a factor.
 #[inline(always)]
-pub fn sums_of_products<'a, S: Simd, T, const N: usize>(
+pub fn sums_of_products<'a, S: Simd, T: Copy, const N: usize>(
     simd: S,
     items: impl Iterator<Item = T> + Clone,
     terms: impl Fn(T) -> [(&'a Lane, f32); N],
+) -> [Lane; N] {
+    sums(
+        simd,
+        items,
+        #[inline(always)]
+        |item, first, sums: &mut [S::f32s; N]| {
+            for (sum, (lane, factor)) in sums.iter_mut().zip(terms(item)) {
+                *sum = lane.vector(simd, first).mul_add(factor, *sum);
+            }
+        },
+    )
+}
+
+/// `N` sums over `items`. `add` gets an item, and the sums of one vector of columns and which is their first. Items
+/// come in order, so a pair's result does not depend on its place in a tile.
+#[inline(always)]
+pub fn sums<S: Simd, T: Copy, const N: usize>(
+    simd: S,
+    items: impl Iterator<Item = T> + Clone,
+    add: impl Fn(T, usize, &mut [S::f32s; N]),
 ) -> [Lane; N] {
     // As many columns at a time as keep all of the sums in registers.
     const MOST: usize = 8;
@@ -68,17 +93,14 @@ pub fn sums_of_products<'a, S: Simd, T, const N: usize>(
     let vectors = (1 << (registers / N).ilog2()).min(MOST).min(WIDTH / length);
     let mut lanes = [Lane::ZERO; N];
     for first in (0..WIDTH).step_by(vectors * length) {
-        let mut sums = [[S::f32s::splat(simd, 0.0); MOST]; N];
+        let mut sums = [[S::f32s::splat(simd, 0.0); N]; MOST];
         for item in items.clone() {
-            for (sums, (lane, factor)) in sums.iter_mut().zip(terms(item)) {
-                for (at, sum) in sums.iter_mut().enumerate().take(vectors) {
-                    *sum = S::f32s::from_slice(simd, &lane.0[first + at * length..][..length])
-                        .mul_add(factor, *sum);
-                }
+            for (at, sums) in sums.iter_mut().enumerate().take(vectors) {
+                add(item, first + at * length, sums);
             }
         }
-        for (lane, sums) in lanes.iter_mut().zip(sums) {
-            for (at, sum) in sums.iter().enumerate().take(vectors) {
+        for (at, sums) in sums.iter().enumerate().take(vectors) {
+            for (lane, sum) in lanes.iter_mut().zip(sums) {
                 sum.store_slice(&mut lane.0[first + at * length..][..length]);
             }
         }

@@ -5,13 +5,14 @@ use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
 use super::lane::{Lane, smaller, when};
+use super::products::Products;
 use super::vectors::Vectors;
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
 use crate::evidence::Locations;
 
 struct Sets {
     source: String,
-    members: Vectors,
+    members: Products,
     sizes: Vec<f32>,
 }
 
@@ -22,7 +23,7 @@ pub fn part(locations: &Locations, order: &Order) -> Box<dyn Part> {
         .flat_map(|(protein, set)| set.iter().map(|&at| (order.rank(*protein), at, 1.0)));
     let members = Vectors::from_cells(order.len(), locations.compartments.len(), cells);
     let sizes = members.summarise(|set| when(!set.is_empty(), set.len() as f32));
-    Box::new(Sets { source: locations.name.clone(), members, sizes })
+    Box::new(Sets { source: locations.name.clone(), members: Products::new(members), sizes })
 }
 
 impl Part for Sets {
@@ -39,7 +40,7 @@ impl Part for Sets {
                     rows.iter().enumerate().filter(|&(_, &rank)| self.sizes[rank as usize] > 0.0)
                 {
                     let (own, shared) =
-                        (self.sizes[rank as usize], panel.dot(simd, self.members.row(rank)));
+                        (self.sizes[rank as usize], panel.dot(simd, rank));
                     let union = Lane::each(|c| own + sizes[c] - shared[c]);
                     let both = |c: usize, value| when(sizes[c] > 0.0, value);
                     sink.put(simd, 0, row, &Lane::each(|c| both(c, shared[c])));

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::apms::Screen;
 use super::direct::Direct;
 use super::lane::{Lane, when};
+use super::products::Products;
 use super::traits::Trait;
 use super::vectors::{Entry, Vectors};
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
@@ -40,7 +41,7 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
         .map(|(a, row)| (a, row.iter().copied().chain([(a, 2.0)])));
     let closed = Vectors::new(order.len(), order.len(), closed);
     let damped = closed.map(|_, (b, weight)| weight * damping[b as usize]);
-    let steps = damped.map(|a, (_, weight)| weight * damping[a as usize]);
+    let steps = damped.clone().map(|a, (_, weight)| weight * damping[a as usize]);
     vec![
         Box::new(Direct::new(
             vec![feature("weight"), feature("specific_weight")],
@@ -100,13 +101,13 @@ fn walk(steps: &Vectors, ranks: usize) -> Vectors {
 /// The cosine of two sparse vectors and, as a second feature, their dot product; absent if they share nothing.
 struct Overlap {
     features: Vec<Feature>,
-    units: Vectors,
+    units: Products,
     lengths: Vec<f32>,
 }
 
 impl Overlap {
     fn part(features: Vec<Feature>, vectors: Vectors) -> Box<dyn Part> {
-        Box::new(Self { features, units: vectors.unit_length(), lengths: vectors.lengths() })
+        Box::new(Self { features, lengths: vectors.lengths(), units: Products::new(vectors.unit_length()) })
     }
 }
 
@@ -120,7 +121,7 @@ impl Part for Overlap {
         Box::new(move |rows, sink| {
             dispatch!(Kernel::best().level(), simd => {
                 for (row, &rank) in rows.iter().enumerate() {
-                    let Some(mut cosine) = panel.overlap(simd, self.units.row(rank)) else { continue };
+                    let Some(mut cosine) = panel.overlap(simd, rank) else { continue };
                     cosine.update(|_, cosine| when(cosine > 0.0, cosine));
                     sink.put(simd, 0, row, &cosine);
                     if self.features.len() > 1 {

@@ -1,13 +1,13 @@
 //! The three measures of co-elution in each fractionation. All are sums over the fractions in which the row has
 //! signal, so one pass takes them.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
 use crate::evidence::Profiles;
 use crate::features::elution::{Elution, Owners};
-use crate::features::lane::{Lane, WIDTH, bounded, sums_of_products};
-use crate::features::vectors::Standardised;
+use crate::features::lane::{Lane, WIDTH, bounded, sums};
+use crate::features::vectors::{Entry, Moments};
 use crate::features::whiten::Whitened;
 use crate::features::{Order, Rank};
 use crate::ragged::Ragged;
@@ -15,37 +15,33 @@ use crate::ragged::Ragged;
 pub const MEASURES: [&str; 3] = ["pearson", "root_cosine", "whitened"];
 const RIDGE: f32 = 1.0;
 
-/// A fraction in which a protein has signal.
-#[derive(Clone, Copy)]
-pub struct Signal {
-    fraction: u32,
-    standardised: f32,
-    root: f32,
-}
-
 /// What else the measures need of a protein in one experiment.
 #[derive(Clone, Copy)]
 pub struct Profile {
     pub experiment: u32,
     signals: u32,
-    /// See [`Owners`], [`Standardised::means`] and [`Whitened::scales`].
+    /// See [`Owners`], [`Moments`] and [`Whitened::scales`].
     owner: f32,
     mean: f32,
     scale: f32,
+    /// From a root's signed square to the standardised amount.
+    gain: f32,
 }
 
 /// A protein's profiles in all experiments lie together, in the order of use.
 pub struct Fractionations {
     profiles: Ragged<Profile>,
-    signals: Ragged<Signal>,
+    /// The fractions with signal, and the roots of the amounts there, of unit length.
+    signals: Ragged<Entry>,
     /// Each experiment's number of fractions, and its whitening.
     experiments: Vec<(usize, Whitened)>,
 }
 
 /// One experiment's profiles of a tile's columns.
 pub struct Columns {
-    /// For each fraction, a lane for each measure.
-    lanes: Vec<[Lane; MEASURES.len()]>,
+    /// For each fraction: the roots, and the whitened duals.
+    lanes: Vec<[Lane; 2]>,
+    gains: Lane,
     owners: Lane,
     means: Lane,
     offsets: Lane,
@@ -59,22 +55,28 @@ impl Fractionations {
             let noise = |row: &[(u32, f32)]| {
                 if counts { row.iter().map(|e| f64::from(e.1)).sum::<f64>() + 1.0 } else { 0.0 }
             };
+            let Moments { spreads, means } = Moments::new(&amounts, fractions, noise);
+            let total = |row: &[Entry]| row.iter().map(|entry| f64::from(entry.1.abs())).sum::<f64>();
+            let gains: Vec<f32> = amounts
+                .rows()
+                .zip(spreads)
+                .map(|((_, row), spread)| (total(row) / f64::from(spread)) as f32)
+                .collect();
             let roots = amounts.map(|_, (_, amount)| amount.abs().sqrt().copysign(amount)).unit_length();
-            let Standardised { vectors, means } = Standardised::new(&amounts, fractions, noise);
-            let signals =
-                vectors.zip(&roots, |fraction, standardised, root| Signal { fraction, standardised, root });
-            ((owners, means, signals), (fractions, Whitened::new(&roots, RIDGE)))
+            let whitened = Whitened::new(&roots, RIDGE);
+            ((owners, means, gains, roots), (fractions, whitened))
         };
         let (apart, experiments): (Vec<_>, Vec<_>) = tables.par_iter().with_max_len(1).map(prepare).unzip();
         let ranks = || 0..order.len() as Rank;
         let profiles = |rank: Rank| {
             let present =
                 (0..).zip(apart.iter().zip(&experiments)).filter(move |(_, (own, _))| own.0.has(rank));
-            present.map(move |(experiment, ((owners, means, signals), (_, whitened)))| Profile {
+            present.map(move |(experiment, ((owners, means, gains, signals), (_, whitened)))| Profile {
                 experiment,
                 signals: signals.row(rank).len() as u32,
                 owner: owners.0[rank as usize],
                 mean: means[rank as usize],
+                gain: gains[rank as usize],
                 scale: whitened.scales[rank as usize],
             })
         };
@@ -90,7 +92,7 @@ impl Fractionations {
     }
 
     #[inline(always)]
-    pub fn profiles(&self, rank: Rank) -> impl Iterator<Item = (Profile, &[Signal])> {
+    pub fn profiles(&self, rank: Rank) -> impl Iterator<Item = (Profile, &[Entry])> {
         let mut rest = self.signals.walk(rank);
         self.profiles.walk(rank).iter().map(move |&profile| {
             let (own, later) = rest.split_at(profile.signals as usize);
@@ -103,19 +105,22 @@ impl Fractionations {
     pub fn columns(&self, columns: &[Rank]) -> Vec<Option<Columns>> {
         let mut all: Vec<Option<Columns>> = self.experiments.iter().map(|_| None).collect();
         for (column, &rank) in columns.iter().enumerate() {
-            for (Profile { experiment, owner, mean, .. }, signals) in self.profiles(rank) {
+            for (Profile { experiment, owner, mean, gain, .. }, signals) in self.profiles(rank) {
                 let (fractions, whitened) = &self.experiments[experiment as usize];
-                let Columns { lanes, owners, means, .. } =
-                    all[experiment as usize].get_or_insert_with(|| {
-                        let mut lanes = vec![[Lane::ZERO; MEASURES.len()]; *fractions];
+                let Columns { lanes, gains, owners, means, .. } = all[experiment as usize]
+                    .get_or_insert_with(|| {
+                        let mut lanes = vec![[Lane::ZERO; 2]; *fractions];
                         let offsets = whitened.spread(columns, lanes.iter_mut().map(|[.., duals]| duals));
-                        Columns { lanes, owners: Lane([f32::NAN; WIDTH]), means: Lane::ZERO, offsets }
+                        Columns {
+                            lanes,
+                            gains: Lane::ZERO,
+                            owners: Lane([f32::NAN; WIDTH]),
+                            means: Lane::ZERO,
+                            offsets,
+                        }
                     });
-                (owners.0[column], means.0[column]) = (owner, mean);
-                for signal in signals {
-                    let [standardised, roots, _] = &mut lanes[signal.fraction as usize];
-                    (standardised.0[column], roots.0[column]) = (signal.standardised, signal.root);
-                }
+                (owners.0[column], means.0[column], gains.0[column]) = (owner, mean, gain);
+                signals.iter().for_each(|&(fraction, root)| lanes[fraction as usize][0].0[column] = root);
             }
         }
         all
@@ -129,19 +134,23 @@ impl Columns {
         &self,
         simd: S,
         own: Profile,
-        signals: &[Signal],
+        signals: &[Entry],
     ) -> ([Lane; MEASURES.len()], Lane) {
         let lanes = &self.lanes[..];
-        let [mut pearson, roots, mut whitened] = sums_of_products(
+        let [mut pearson, roots, mut whitened] = sums(
             simd,
             signals.iter(),
             #[inline(always)]
-            |signal| {
-                let [standardised, roots, duals] = &lanes[signal.fraction as usize];
-                [(standardised, signal.standardised), (roots, signal.root), (duals, signal.root)]
+            |&(fraction, root), first, [amounts, roots, whitened]: &mut [S::f32s; 3]| {
+                // Squaring here is cheaper than fetching a third lane.
+                let [others, duals] = &lanes[fraction as usize];
+                let product = others.vector(simd, first) * root;
+                *amounts = product.abs().mul_add(product, *amounts);
+                *roots += product;
+                *whitened = duals.vector(simd, first).mul_add(root, *whitened);
             },
         );
-        pearson.update(|c, dot| bounded(dot - own.mean * self.means[c]));
+        pearson.update(|c, dot| bounded(dot * own.gain * self.gains[c] - own.mean * self.means[c]));
         whitened.update(|c, dot| (dot - self.offsets[c]) * own.scale);
         ([pearson, roots, whitened], Owners::gap(own.owner, &self.owners))
     }
