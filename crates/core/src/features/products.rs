@@ -177,7 +177,8 @@ mod tests {
     fn both_ways_give_the_plain_dot_products() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for (dimensions, is_sparse) in [(20_000, true), (40, false)] {
-            let cell = |at| (at / 12, rng.random_range(0..dimensions), f32::from(rng.random_range(1..9u8)));
+            let cell =
+                |at: Rank| (at / 12, rng.random_range(0..dimensions), f32::from(rng.random_range(1..9u8)));
             let cells: Vec<_> = (0..12 * 900).map(cell).collect();
             let products =
                 Products::new(Vectors::from_cells(900, dimensions as usize, cells.iter().copied()));
