@@ -41,8 +41,8 @@ impl Graph {
     }
 
     /// The network of the edges that score at least `threshold`.
-    pub fn at_least(edges: &[Edge], threshold: f32) -> Self {
-        Self::new(edges.iter().copied().filter(|edge| edge.score >= threshold))
+    pub fn at_least<'a>(edges: impl IntoIterator<Item = &'a Edge>, threshold: f32) -> Self {
+        Self::new(edges.into_iter().copied().filter(|edge| edge.score >= threshold))
     }
 
     pub fn len(&self) -> usize {

@@ -47,7 +47,7 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     let Trained { model, floor, .. } = trained;
     let precise = |pair: &&Pair| settings.precision.is_none_or(|least| pair.precision >= least);
     let pairs: Vec<Pair> = network.pairs.iter().filter(precise).copied().collect();
-    let at_least = |cut: f32| Graph::new(pairs.iter().map(|pair| pair.edge).filter(|edge| edge.score >= cut));
+    let at_least = |cut| Graph::at_least(pairs.iter().map(|pair| &pair.edge), cut);
     let reference = Index::new(stages.reference.complexes.iter().map(|complex| &complex.members));
     let mut cuts = cuts(stages, trained, network, &reference, settings)?;
     let graph = at_least(cuts.threshold.unwrap_or(*floor));
