@@ -9,8 +9,8 @@ pub mod two_stage;
 
 use rayon::prelude::*;
 
-use crate::graph::Graph;
-use crate::protein::{Edge, Members};
+use crate::data::protein::{Edge, Members};
+use crate::sets::graph::Graph;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 pub use self::null::DRAWS;
 use self::null::Null;
 pub use self::ontology::{Ontology, Term};
+use crate::data::protein::Protein;
 use crate::hypergeometric::Hypergeometric;
-use crate::protein::Protein;
 
 /// How many terms are reported for a complex.
 pub const TOP: usize = 3;

@@ -1,11 +1,11 @@
 //! Predicted pairs and complexes against a gold standard.
 
-mod assignment;
 pub mod held_out;
 pub mod kclique;
 pub mod matching;
 pub mod novelty;
 pub mod pairs;
+pub mod partition;
 
 /// A quotient that is 0 when there is nothing to divide by.
 fn ratio(part: f64, whole: f64) -> f64 {

@@ -13,11 +13,12 @@ mod elution;
 mod lane;
 mod location;
 mod neighbourhood;
+mod per_protein;
 mod pooled;
 mod products;
 mod sink;
+pub mod support;
 mod tiles;
-mod traits;
 mod vectors;
 mod whiten;
 
@@ -28,8 +29,8 @@ pub use elution::Copies;
 use sink::Sink;
 pub use tiles::{Tile, Triangle};
 
-use crate::evidence::Evidence;
-use crate::protein::Protein;
+use crate::data::evidence::Evidence;
+use crate::data::protein::Protein;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -180,7 +181,10 @@ fn interactions(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
 
 fn co_elution(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
     if set == FeatureSet::Pooled {
-        pooled::part(&evidence.cfms, order).into_iter().chain(traits::part(&evidence.cfms, order)).collect()
+        pooled::part(&evidence.cfms, order)
+            .into_iter()
+            .chain(per_protein::part(&evidence.cfms, order))
+            .collect()
     } else {
         evidence.cfms.par_iter().flat_map(|study| coelution::parts(study, order)).collect()
     }

@@ -1,23 +1,18 @@
-//! The science of plexmap, in memory: evidence, features, learning, clustering and evaluation.
+//! The science of plexmap, in memory: evidence, features, training, scoring, complexes and evaluation.
 
-pub mod assemble;
 pub mod cluster;
+pub mod data;
 pub mod enrich;
 pub mod evaluate;
-pub mod evidence;
 pub mod features;
-pub mod graph;
 pub mod hypergeometric;
-pub mod labels;
-pub mod learn;
 pub mod map;
 pub mod metrics;
-pub mod network;
-pub mod overlap;
-pub mod protein;
-mod pull;
+pub mod model;
 mod ragged;
-pub mod reference;
+pub mod score;
+pub mod select;
+pub mod sets;
 pub mod simulate;
-pub mod split;
+pub mod train;
 pub mod validate;

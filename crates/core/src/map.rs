@@ -4,7 +4,7 @@ mod build;
 
 use serde::{Deserialize, Serialize};
 
-use crate::protein::{Edge, Members};
+use crate::data::protein::{Edge, Members};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Map {

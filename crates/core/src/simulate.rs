@@ -15,9 +15,9 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Poisson, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::evidence::{Evidence, Profiles};
-use crate::protein::{Edge, Members};
-use crate::reference::Reference;
+use crate::data::evidence::{Evidence, Profiles};
+use crate::data::protein::{Edge, Members};
+use crate::data::reference::Reference;
 use cell::Cell;
 pub use knowledge::Term;
 
@@ -108,7 +108,7 @@ fn poisson(mean: f32, rng: &mut Random) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protein::pairs_of;
+    use crate::data::protein::pairs_of;
 
     fn small(seed: u64) -> Simulation {
         simulate(Settings { proteins: 600, fractionations: 3, seed }).unwrap()

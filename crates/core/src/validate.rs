@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use self::coelution::Coelution;
 use self::string::Links;
+use crate::data::protein::{Members, Protein};
+use crate::data::reference::KnownComplex;
 use crate::enrich::{Background, Enrichment, Ontology};
 use crate::evaluate::novelty::{Novelty, OverlapClass, classify};
-use crate::overlap::{Index, Overlap};
-use crate::protein::{Members, Protein};
-use crate::reference::KnownComplex;
+use crate::sets::overlap::{Index, Overlap};
 
 /// Evidence that the map was not made from. Any part may be absent.
 #[derive(Default)]

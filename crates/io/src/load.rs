@@ -13,9 +13,9 @@ mod tables;
 use std::path::Path;
 
 use plan::{Job, Raw};
-use plexmap_core::evidence::{Evidence, Study};
-use plexmap_core::protein::{Protein, Proteins};
-use plexmap_core::reference::Reference;
+use plexmap_core::data::evidence::{Evidence, Study};
+use plexmap_core::data::protein::{Protein, Proteins};
+use plexmap_core::data::reference::Reference;
 use rayon::prelude::*;
 pub use tables::Tables;
 

@@ -22,7 +22,7 @@ mod settings;
 pub mod stored;
 
 pub use library::{Complex, Error, Map, Pair, map};
-pub use plexmap_core::learn::Preset;
-pub use plexmap_core::learn::folds::Split;
+pub use plexmap_core::model::Preset;
+pub use plexmap_core::train::folds::Split;
 pub use plexmap_io::Tables;
 pub use settings::Settings;

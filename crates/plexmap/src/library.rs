@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use plexmap_core::network::scan::Shard;
-use plexmap_core::protein::Protein;
+use plexmap_core::data::protein::Protein;
+use plexmap_core::score::scan::Shard;
 use plexmap_io::{Loaded, Tables};
 
 use crate::pipeline::complexes::{self, Mapped};

@@ -15,7 +15,7 @@ pub mod sweep;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use plexmap_core::network::scan::Shard;
+use plexmap_core::score::scan::Shard;
 use plexmap_core::validate::Independent;
 use plexmap_io::Loaded;
 use plexmap_io::folder::RunFolder;

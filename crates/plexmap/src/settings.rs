@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plexmap_core::learn::folds::Split;
-use plexmap_core::learn::{Preset, Recipe};
+use plexmap_core::model::{Preset, Recipe};
+use plexmap_core::train::folds::Split;
 use serde::{Deserialize, Serialize};
 
 const MOST_TREES: usize = 10_000;

@@ -1,8 +1,8 @@
 //! What a run folder holds: the names of its outputs, and the kinds and versions of its stored values.
 
+use plexmap_core::data::protein::Proteins;
 use plexmap_core::map::{Complex, Map};
 use plexmap_core::metrics::Metrics;
-use plexmap_core::protein::Proteins;
 use plexmap_io::folder::{Kind, Results, RunFolder};
 use plexmap_io::write::complexes::{self, Row};
 use plexmap_io::{Error, Loaded, Result, write};

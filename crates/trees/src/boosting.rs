@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use self::sample::Sampler;
-use self::tree::{MAX_LEAVES, Split, Tree};
+use self::tree::{Branch, MAX_LEAVES, Tree};
 use crate::blocks::Blocks;
 use crate::grow::{self, Growth};
 use crate::kernel::Kernel;
@@ -129,7 +129,7 @@ impl Booster {
             };
             let mut leaves = 0..tree.values().len();
             start += mean(leaves.clone());
-            for Split { feature, threshold, from, to, .. } in tree.splits() {
+            for Branch { feature, threshold, from, to, .. } in tree.splits() {
                 if from == leaves.start {
                     let before = mean(leaves.clone());
                     leaves = if row[feature] > threshold { to..leaves.end } else { from..to };

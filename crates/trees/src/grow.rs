@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::matrix::Matrix;
 use crate::rows::Rows;
-use crate::split::{self, Penalty, Split, Sum};
+use crate::split::{self, Penalty, Rule, Sum};
 
 pub struct Growth<'a> {
     pub matrix: &'a Matrix,
@@ -24,7 +24,7 @@ pub struct Growth<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub sum: Sum,
-    pub split: Option<Split>,
+    pub split: Option<Rule>,
     pub left: usize,
 }
 
@@ -36,7 +36,7 @@ impl Growth<'_> {
         let mut features: Vec<u16> = (0..self.matrix.features() as u16).collect();
         let mut nodes = vec![Node { sum: rows.total(), split: None, left: 0 }];
         // For each node that may yet be split: how, and its rows.
-        let mut pending: Vec<Option<(Split, Rows)>> = Vec::new();
+        let mut pending: Vec<Option<(Rule, Rows)>> = Vec::new();
         let (mut queue, mut unsearched) = (BinaryHeap::new(), vec![rows]);
         while self.leaves.is_none_or(|leaves| nodes.len() < 2 * leaves - 1) {
             for rows in unsearched.drain(..) {
@@ -64,7 +64,7 @@ impl Growth<'_> {
         total: Sum,
         features: &mut [u16],
         rng: &mut Xoshiro256PlusPlus,
-    ) -> Option<(Split, Rows)> {
+    ) -> Option<(Rule, Rows)> {
         let &Self { leaves, features_per_split, penalty, .. } = self;
         let pure = leaves.is_none() && (total.gradient == 0.0 || total.gradient == total.hessian);
         if pure || total.hessian < 2.0 * penalty.min_hessian {

@@ -10,7 +10,7 @@ use fearless_simd::dispatch;
 use crate::blocks::Blocks;
 use crate::kernel::{Kernel, ones};
 use crate::matrix::Matrix;
-use crate::split::{Split, Sum};
+use crate::split::{Rule, Sum};
 
 /// With fewer rows than this in the average block, they are scattered.
 const SCATTERED: usize = 5;
@@ -82,7 +82,7 @@ impl Rows {
     }
 
     /// Those that go left, and those that go right.
-    pub fn divide(self, split: Split) -> [Self; 2] {
+    pub fn divide(self, split: Rule) -> [Self; 2] {
         let Self { sheet, sums, masks: mut left, .. } = self;
         let mut right = left.clone();
         dispatch!(Kernel::best().level(), simd => {

@@ -48,7 +48,7 @@ impl Penalty {
 
 /// Rows whose bin is above `threshold` go right.
 #[derive(Clone, Copy, Debug)]
-pub struct Split {
+pub struct Rule {
     pub feature: u16,
     pub threshold: u8,
     pub gain: f32,
@@ -61,8 +61,8 @@ const TOGETHER: usize = 4;
 type Histogram = [Sum; BINS];
 
 /// The best split of `rows`, which sum to `total`. `modes` has each feature's most common bin.
-pub fn best(rows: &Rows, total: Sum, features: &[u16], modes: &[u8], penalty: Penalty) -> Option<Split> {
-    let (mut histograms, mut best) = ([[Sum::default(); BINS]; TOGETHER], None::<Split>);
+pub fn best(rows: &Rows, total: Sum, features: &[u16], modes: &[u8], penalty: Penalty) -> Option<Rule> {
+    let (mut histograms, mut best) = ([[Sum::default(); BINS]; TOGETHER], None::<Rule>);
     dispatch!(Kernel::best().level(), simd => {
         for features in features.chunks(TOGETHER) {
             let left_out = count(simd, rows, features, modes, &mut histograms);
@@ -136,7 +136,7 @@ fn sum<S: Simd>(simd: S, histogram: &Histogram) -> Sum {
 
 /// Tries a cut after each used bin but the last, and zeroes the histogram on the way.
 #[inline(always)]
-fn scan(histogram: &mut Histogram, used: u128, total: Sum, feature: u16, penalty: Penalty) -> Option<Split> {
+fn scan(histogram: &mut Histogram, used: u128, total: Sum, feature: u16, penalty: Penalty) -> Option<Rule> {
     let (mut left, mut previous) = (Sum::default(), 0);
     let (mut best_fit, mut best) = (f32::NEG_INFINITY, None);
     for (base, mut word) in [(0, used as u64), (64, (used >> 64) as u64)] {
@@ -156,7 +156,7 @@ fn scan(histogram: &mut Histogram, used: u128, total: Sum, feature: u16, penalty
     }
     best.map(|(below, above, left)| {
         let threshold = if below == ABSENT { ABSENT } else { (below + above - 1) / 2 };
-        Split { feature, threshold, gain: best_fit - penalty.fit(total), left }
+        Rule { feature, threshold, gain: best_fit - penalty.fit(total), left }
     })
 }
 

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{Cluster, ranked};
-use crate::graph::Graph;
-use crate::protein::Protein;
+use crate::data::protein::Protein;
+use crate::sets::graph::Graph;
 
 /// The default limit on the number of cliques: several times what a proteome's top pairs give.
 pub const BUDGET: usize = 1_000_000;

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use self::growth::Growth;
 use super::{Cluster, scored};
-use crate::graph::{Graph, components};
-use crate::overlap::{Index, union};
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
+use crate::sets::graph::{Graph, components};
+use crate::sets::overlap::{Index, union};
 
 /// The defaults are the original's.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::{Cluster, scored};
-use crate::graph::{Graph, components};
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
+use crate::sets::graph::{Graph, components};
 
 /// The default inflation.
 pub const INFLATION: f32 = 2.0;

@@ -6,8 +6,8 @@
 use rayon::prelude::*;
 
 use super::{Cluster, ranked};
-use crate::graph::Graph;
-use crate::protein::Protein;
+use crate::data::protein::Protein;
+use crate::sets::graph::Graph;
 
 /// The paper's t − t'.
 pub const RELAXATION: f32 = 0.02;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::clusterone::ClusterOne;
 use super::mcl::mcl;
 use super::{Cluster, ranked};
-use crate::graph::Graph;
+use crate::sets::graph::Graph;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TwoStage {

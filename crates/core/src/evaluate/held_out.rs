@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::pairs::{Item, Ranking};
-use crate::graph::Graph;
-use crate::protein::{Edge, Members, Protein, pairs_of};
+use crate::data::protein::{Edge, Members, Protein, pairs_of};
+use crate::sets::graph::Graph;
 
 /// A protein with this many positive partners is taken to be in a large complex.
 pub const HUB_PARTNERS: usize = 30;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{ratio, total};
-use crate::overlap::Index;
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
+use crate::sets::overlap::Index;
 
 /// Up to this many subsets of one size are all counted. Of more, this many are drawn.
 const DRAWS: usize = 10_000;

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::assignment::heaviest;
 use super::{ratio, total};
-use crate::overlap::{Index, MATCH, Overlap};
-use crate::protein::Protein;
+use crate::data::protein::Protein;
+use crate::sets::assignment::heaviest;
+use crate::sets::overlap::{Index, MATCH, Overlap};
 
 /// Scores from the best one-to-one matching, which redundant predictions cannot raise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

@@ -10,7 +10,7 @@ use super::direct::Direct;
 use super::products::{Correlations, Products};
 use super::vectors::Vectors;
 use super::{Family, Feature, FeatureSet, Filler, Kind, Link, Order, Part, Rank};
-use crate::evidence::{Purifications, Quantity};
+use crate::data::evidence::{Purifications, Quantity};
 use crate::hypergeometric::Hypergeometric;
 
 /// A screen with the replicates of each bait combined into one experiment.

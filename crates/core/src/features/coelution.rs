@@ -4,16 +4,16 @@ use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
-use super::elution::{Elution, Owners};
+use super::elution::{Elution, ProfileIds};
 use super::lane::{Lane, bounded, larger};
 use super::products::{Correlations, Products};
 use super::vectors::{Entry, Vectors, squares};
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
-use crate::evidence::Study;
+use crate::data::evidence::Study;
 
 struct Coelution {
     features: Vec<Feature>,
-    owners: Owners,
+    profile_ids: ProfileIds,
     pearson: Correlations,
     /// Weighted cross-correlation at width 1 is the cosine.
     unit: Products,
@@ -60,7 +60,7 @@ impl Coelution {
             apexes: amounts.summarise(|row| peak(row).map_or(f32::NAN, |(fraction, _)| fraction as f32)),
             share_squares: shares.summarise(|row| squares(row) as f32),
             shares: Products::new(shares),
-            owners: elution.owners,
+            profile_ids: elution.profile_ids,
         }
     }
 }
@@ -89,17 +89,17 @@ impl Part for Coelution {
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
-        if !columns.iter().any(|&rank| self.owners.has(rank)) {
+        if !columns.iter().any(|&rank| self.profile_ids.has(rank)) {
             return Box::new(|_, _| ());
         }
         let (mut correlator, mut unit, mut shares) =
             (self.pearson.panel(columns), self.unit.panel(columns), self.shares.panel(columns));
-        let [owners, apexes, squares] =
-            [&self.owners.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
+        let [profile_ids, apexes, squares] =
+            [&self.profile_ids.0, &self.apexes, &self.share_squares].map(|v| Lane::gather(v, columns));
         Box::new(move |rows, sink| {
             dispatch!(Kernel::best().level(), simd => {
-                for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.owners.has(rank)) {
-                    let gap = self.owners.comparable(rank, &owners);
+                for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.profile_ids.has(rank)) {
+                    let gap = self.profile_ids.comparable(rank, &profile_ids);
                     let pearson = correlator.pearson(simd, rank);
                     sink.put(simd, 0, row, &Lane::each(|c| pearson[c] + gap[c]));
                     let cosine = unit.dot(simd, rank);

@@ -7,12 +7,12 @@ use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
 use self::gaps::{ColumnGaps, FEWEST_SHARED, Gaps};
-use super::elution::Owners;
+use super::elution::ProfileIds;
 use super::lane::{Lane, bounded, sums_of_products, when};
 use super::vectors::Vectors;
 use super::whiten::Whitened;
 use super::{Family, Feature, FeatureSet, Filler, Kind, Order, Part, Rank};
-use crate::evidence::{Profiles, Study};
+use crate::data::evidence::{Profiles, Study};
 use crate::ragged::Ragged;
 
 const RIDGE: f32 = 0.5;
@@ -25,7 +25,7 @@ type Measured = [f32; 2];
 
 struct Table {
     samples: usize,
-    owners: Owners,
+    profile_ids: ProfileIds,
     /// Empty for a protein without a profile.
     rows: Ragged<Measured>,
     gaps: Option<Gaps>,
@@ -38,7 +38,7 @@ struct Columns<'a> {
     /// For each sample: the values, and the whitened duals.
     lanes: Vec<[Lane; 2]>,
     gaps: Option<ColumnGaps<'a>>,
-    owners: Lane,
+    profile_ids: Lane,
     offsets: Lane,
 }
 
@@ -52,7 +52,7 @@ fn standardised(known: Vectors) -> Vectors {
 impl Table {
     fn new(profiles: &Profiles, order: &Order) -> Self {
         let samples = profiles.columns.len();
-        let (rows, owners) = Owners::select(profiles, order, |row| {
+        let (rows, profile_ids) = ProfileIds::select(profiles, order, |row| {
             let mut known = row.iter().filter(|value| !value.is_nan());
             known.clone().count() >= FEWEST_SHARED
                 && known.next().is_some_and(|first| known.any(|v| v != first))
@@ -74,22 +74,22 @@ impl Table {
             row
         };
         let rows = values.rows().map(dense).collect();
-        Self { samples, owners, rows, gaps: Gaps::new(&values), whitened: Whitened::new(&tamed, RIDGE) }
+        Self { samples, profile_ids, rows, gaps: Gaps::new(&values), whitened: Whitened::new(&tamed, RIDGE) }
     }
 
     fn columns(&self, columns: &[Rank]) -> Option<Columns<'_>> {
-        columns.iter().find(|&&rank| self.owners.has(rank))?;
+        columns.iter().find(|&&rank| self.profile_ids.has(rank))?;
         let mut lanes = vec![[Lane::ZERO; 2]; self.samples];
         for (column, &rank) in columns.iter().enumerate() {
             lanes.iter_mut().zip(self.rows.row(rank)).for_each(|(lanes, own)| lanes[0].0[column] = own[0]);
         }
         let offsets = self.whitened.spread(columns, lanes.iter_mut().map(|[_, whitened]| whitened));
-        let owners = Lane::gather(&self.owners.0, columns);
+        let profile_ids = Lane::gather(&self.profile_ids.0, columns);
         let gaps = self
             .gaps
             .as_ref()
-            .map(|gaps| gaps.columns(columns, &owners, lanes.iter().map(|lanes| &lanes[0])));
-        Some(Columns { table: self, lanes, gaps, owners, offsets })
+            .map(|gaps| gaps.columns(columns, &profile_ids, lanes.iter().map(|lanes| &lanes[0])));
+        Some(Columns { table: self, lanes, gaps, profile_ids, offsets })
     }
 }
 
@@ -118,7 +118,7 @@ impl Columns<'_> {
             None => *products,
         };
         let (gap, scale) =
-            (table.owners.comparable(rank, &self.owners), table.whitened.scales[rank as usize]);
+            (table.profile_ids.comparable(rank, &self.profile_ids), table.whitened.scales[rank as usize]);
         pearson.update(|c, pearson| bounded(pearson + gap[c]));
         [
             pearson,
@@ -169,13 +169,13 @@ impl Part for Correlation {
         let tables: Vec<Columns> = self.tables.iter().filter_map(|table| table.columns(columns)).collect();
         Box::new(move |rows, sink| {
             let having =
-                |&(_, rank): &(usize, Rank)| tables.iter().any(|columns| columns.table.owners.has(rank));
+                |&(_, rank): &(usize, Rank)| tables.iter().any(|columns| columns.table.profile_ids.has(rank));
             let rows: Vec<(usize, Rank)> = rows.iter().copied().enumerate().filter(having).collect();
             dispatch!(Kernel::best().level(), simd => {
                 for rows in rows.chunks(TOGETHER) {
                     let mut means = [Means::START; TOGETHER];
                     for columns in &tables {
-                        let own = |at: usize| Some(rows.get(at)?.1).filter(|&rank| columns.table.owners.has(rank));
+                        let own = |at: usize| Some(rows.get(at)?.1).filter(|&rank| columns.table.profile_ids.has(rank));
                         let ranks: [_; TOGETHER] = std::array::from_fn(own);
                         let Some(any) = ranks.into_iter().flatten().next() else { continue };
                         let products = columns.products(simd, ranks.map(|rank| rank.unwrap_or(any)));

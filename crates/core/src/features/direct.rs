@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
-use crate::evidence::PairScores;
+use crate::data::evidence::PairScores;
 use crate::ragged::Ragged;
 
 pub struct Direct {

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::lane::Lane;
 use super::vectors::Vectors;
 use super::{Order, Rank};
-use crate::evidence::{Evidence, Profiles};
-use crate::protein::Protein;
+use crate::data::evidence::{Evidence, Profiles};
+use crate::data::protein::Protein;
 
 /// Sparser profiles of counts are often equal by chance.
 const DISTINCTIVE_COUNTS: usize = 6;
@@ -24,7 +24,7 @@ fn originals(profiles: &Profiles) -> impl Iterator<Item = Protein> {
 
 /// Which pairs share one profile in some fractionation.
 pub struct Copies {
-    /// For each protein with a copy: the experiment, and the profile's first owner there.
+    /// For each protein with a copy: the experiment, and the profile's first profile_id there.
     groups: FxHashMap<Protein, Vec<(usize, Protein)>>,
 }
 
@@ -48,24 +48,24 @@ impl Copies {
 }
 
 /// Who has a profile in an experiment. Copies share a value, and a protein without a profile has NaN.
-pub struct Owners(pub Vec<f32>);
+pub struct ProfileIds(pub Vec<f32>);
 
-impl Owners {
-    /// The rows that are `usable`, by rank, and their owners.
+impl ProfileIds {
+    /// The rows that are `usable`, by rank, and their profile_ids.
     pub fn select<'a>(
         profiles: &'a Profiles,
         order: &Order,
         usable: impl Fn(&[f32]) -> bool,
     ) -> (Vec<(Rank, &'a [f32])>, Self) {
-        let (mut rows, mut owners) = (Vec::new(), vec![f32::NAN; order.len()]);
+        let (mut rows, mut profile_ids) = (Vec::new(), vec![f32::NAN; order.len()]);
         for ((protein, row), original) in
             profiles.rows().zip(originals(profiles)).filter(|((_, row), _)| usable(row))
         {
             rows.push((order.rank(protein), row));
-            owners[order.rank(protein) as usize] = original as f32;
+            profile_ids[order.rank(protein) as usize] = original as f32;
         }
         rows.sort_unstable_by_key(|&(rank, _)| rank);
-        (rows, Self(owners))
+        (rows, Self(profile_ids))
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl Owners {
         Self::gap(self.0[rank as usize], columns)
     }
 
-    /// As [`Self::comparable`], from the row's owner.
+    /// As [`Self::comparable`], from the row's profile_id.
     #[inline(always)]
     pub fn gap(own: f32, columns: &Lane) -> Lane {
         Lane::each(|column| super::lane::when((columns[column] - own).abs() > 0.0, 0.0))
@@ -91,13 +91,13 @@ pub struct Elution {
     pub fractions: usize,
     pub counts: bool,
     pub amounts: Vectors,
-    pub owners: Owners,
+    pub profile_ids: ProfileIds,
 }
 
 impl Elution {
     pub fn new(profiles: &Profiles, order: &Order) -> Self {
         let amount = |value: f32| if value.is_nan() { 0.0 } else { value };
-        let (rows, owners) = Owners::select(profiles, order, |row| {
+        let (rows, profile_ids) = ProfileIds::select(profiles, order, |row| {
             row.iter().filter(|&&value| amount(value) != 0.0).count() >= 2
                 && row.iter().any(|&value| amount(value) != amount(row[0]))
         });
@@ -109,7 +109,7 @@ impl Elution {
             fractions,
             counts: profiles.counts,
             amounts: Vectors::new(order.len(), fractions, rows),
-            owners,
+            profile_ids,
         }
     }
 

@@ -8,7 +8,7 @@ use super::lane::{Lane, smaller, when};
 use super::products::Products;
 use super::vectors::Vectors;
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
-use crate::evidence::Locations;
+use crate::data::evidence::Locations;
 
 struct Sets {
     source: String,

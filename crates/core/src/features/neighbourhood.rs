@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::apms::Screen;
 use super::direct::Direct;
 use super::lane::{Lane, when};
+use super::per_protein::PerProtein;
 use super::products::Products;
-use super::traits::Trait;
 use super::vectors::{Entry, Vectors};
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
-use crate::evidence::PairScores;
-use crate::pull::Pull;
+use crate::data::evidence::PairScores;
+use crate::sets::sums::SparseSums;
 
 const POOLED: &str = "all screens";
 /// Only a protein's strongest partners count, which bounds the cost of unfiltered screens.
@@ -51,7 +51,7 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
         )),
         Overlap::part(vec![feature("two_step_cosine")], walk(&steps, order.len())),
         Overlap::part(vec![feature("partner_cosine"), feature("shared_partners")], damped),
-        Box::new(Trait {
+        Box::new(PerProtein {
             feature: feature("degree"),
             values: degrees.iter().map(|d| libm::log1pf(*d)).collect(),
         }),
@@ -88,13 +88,13 @@ fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
 
 /// Where two steps from each protein most likely end.
 fn walk(steps: &Vectors, ranks: usize) -> Vectors {
-    let ends = |pull: &mut Pull, start: Rank| {
-        steps.row(start).iter().for_each(|&(via, first)| pull.add_scaled(steps.row(via), first));
-        let entries = pull.sums().map(|(end, sum)| (end, sum.sqrt())).collect();
-        pull.clear(&[]);
+    let ends = |sums: &mut SparseSums, start: Rank| {
+        steps.row(start).iter().for_each(|&(via, first)| sums.add_scaled(steps.row(via), first));
+        let entries = sums.iter().map(|(end, sum)| (end, sum.sqrt())).collect();
+        sums.clear(&[]);
         (start, strongest(entries, ENDS))
     };
-    let rows: Vec<_> = (0..ranks as Rank).into_par_iter().map_init(|| Pull::new(ranks), ends).collect();
+    let rows: Vec<_> = (0..ranks as Rank).into_par_iter().map_init(|| SparseSums::new(ranks), ends).collect();
     Vectors::new(ranks, ranks, rows)
 }
 

@@ -10,7 +10,7 @@ use self::fractionations::{Columns, Fractionations, MEASURES};
 use super::lane::{Lane, WIDTH, larger, smaller, when};
 use super::sink::Sink;
 use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
-use crate::evidence::Study;
+use crate::data::evidence::Study;
 
 pub const POOLED: &str = "all fractionations";
 const SUMMARIES: [&str; 4] = ["mean", "best", "third_best", "strong"];

@@ -8,8 +8,8 @@ use fearless_simd::Simd;
 use super::Rank;
 use super::lane::{Lane, WIDTH, bounded, sums_of_products};
 use super::vectors::{Entry, Moments, Vectors};
-use crate::pull::Pull;
 use crate::ragged::Ragged;
+use crate::sets::sums::SparseSums;
 
 /// Finding one product through a dimension's proteins costs about this many times looking up a value's lane.
 const SEARCH_COST: f64 = 4.0;
@@ -53,14 +53,14 @@ impl Products {
         let Some(by_dimension) = &self.by_dimension else {
             return Panel::Lanes(Lanes::new(&self.vectors, columns));
         };
-        let (mut pull, mut cells) = (Pull::new(self.vectors.ranks()), Vec::new());
+        let (mut sums, mut cells) = (SparseSums::new(self.vectors.ranks()), Vec::new());
         for (column, &rank) in (0..).zip(columns) {
             for &(dimension, value) in self.vectors.row(rank) {
                 let others = by_dimension.row(dimension);
-                pull.add_scaled(&others[others.partition_point(|other| other.0 <= rank)..], value);
+                sums.add_scaled(&others[others.partition_point(|other| other.0 <= rank)..], value);
             }
-            cells.extend(pull.sums().map(|(row, product)| (row, (column, product))));
-            pull.clear(&[]);
+            cells.extend(sums.iter().map(|(row, product)| (row, (column, product))));
+            sums.clear(&[]);
         }
         Panel::Found(Ragged::sorting(self.vectors.ranks(), cells.iter().copied()))
     }

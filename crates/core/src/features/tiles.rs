@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::lane::{Lane, WIDTH};
 use super::sink::{Sink, Target};
 use super::{Features, Filler, Rank};
-use crate::protein::Protein;
+use crate::data::protein::Protein;
 
 /// Rows of a tile: enough to pay for bringing the columns' vectors into the cache.
 const HEIGHT: usize = 128;

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::{Complex, Map, Pair};
 use crate::cluster::Cluster;
+use crate::data::protein::Edge;
 use crate::evaluate::matching::judge;
-use crate::graph::Graph;
 use crate::metrics::Tier;
-use crate::overlap::Index;
-use crate::protein::Edge;
+use crate::sets::graph::Graph;
+use crate::sets::overlap::Index;
 
 /// The least confidence of each tier but the last.
 const TIERS: [f32; 2] = [0.4, 0.2];

@@ -6,8 +6,8 @@ use rand::RngExt;
 
 use super::cell::Cell;
 use super::{Random, log_normal, poisson};
-use crate::evidence::{Observation, Purifications, Quantity};
-use crate::protein::Protein;
+use crate::data::evidence::{Observation, Purifications, Quantity};
+use crate::data::protein::Protein;
 
 const SHARE_OF_BAITS: f64 = 0.25;
 const REPLICATES: usize = 2;

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::{Random, log_normal};
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
 
 /// Sorted.
 pub const COMPARTMENTS: [&str; 8] = [

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::cell::Cell;
 use super::{Random, log_normal, normal, poisson};
-use crate::evidence::{Profiles, Study};
+use crate::data::evidence::{Profiles, Study};
 
 const FRACTIONS: usize = 48;
 /// The chance that a complex survives one fractionation.

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::cell::{COMPARTMENTS, Cell};
 use super::{Random, normal};
-use crate::evidence::{Locations, Profiles, Study};
+use crate::data::evidence::{Locations, Profiles, Study};
 
 const SAMPLES: usize = 30;
 

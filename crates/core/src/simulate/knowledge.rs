@@ -6,8 +6,8 @@ use rand::RngExt;
 
 use super::Random;
 use super::cell::{COMPARTMENTS, Cell};
-use crate::protein::{Edge, Members, pairs_of};
-use crate::reference::{KnownComplex, Reference};
+use crate::data::protein::{Edge, Members, pairs_of};
+use crate::data::reference::{KnownComplex, Reference};
 
 /// A term of a simulated ontology.
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::evidence::Profiles;
-use crate::protein::{Members, Protein, pairs_of};
+use crate::data::evidence::Profiles;
+use crate::data::protein::{Members, Protein, pairs_of};
 
 /// A protein is seen in a replicate when it has signal in this many fractions.
 pub const MIN_FRACTIONS: usize = 5;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::overlap::{Index, MATCH, Overlap};
-use crate::protein::{Members, Protein, pairs_of};
+use crate::data::protein::{Members, Protein, pairs_of};
+use crate::sets::overlap::{Index, MATCH, Overlap};
 
 /// A later complex is a revision of an earlier one when their overlap score is at least this.
 pub const REVISION: f64 = 0.5;

@@ -1,7 +1,7 @@
 //! Scores of STRING's experimental channel, from 0 to 1.
 
-use crate::graph::Graph;
-use crate::protein::{Edge, Members, Protein};
+use crate::data::protein::{Edge, Members, Protein};
+use crate::sets::graph::Graph;
 
 /// A pair that is not listed scores 0 if STRING knows both proteins, and has no score otherwise.
 pub struct Links {

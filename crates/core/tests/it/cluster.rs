@@ -5,8 +5,8 @@ use plexmap_core::cluster::mcl::mcl;
 use plexmap_core::cluster::refine::refine;
 use plexmap_core::cluster::two_stage::TwoStage;
 use plexmap_core::cluster::{Cluster, Top};
-use plexmap_core::graph::Graph;
-use plexmap_core::protein::{Edge, Members, pairs_of};
+use plexmap_core::data::protein::{Edge, Members, pairs_of};
+use plexmap_core::sets::graph::Graph;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 

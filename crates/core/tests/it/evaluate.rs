@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
 use pathfinding::prelude::{Matrix, kuhn_munkres};
+use plexmap_core::data::protein::{Edge, Members, pairs_of};
 use plexmap_core::evaluate::held_out::score_pairs;
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::{BestMatches, Matching};
 use plexmap_core::evaluate::novelty::{Novelty, OverlapClass, classify};
 use plexmap_core::evaluate::pairs::{Item, Ranking};
-use plexmap_core::overlap::{Index, union};
-use plexmap_core::protein::{Edge, Members, pairs_of};
+use plexmap_core::sets::overlap::{Index, union};
 use proptest::prelude::*;
 
 use crate::letters::{any_sets, seeded, sets};

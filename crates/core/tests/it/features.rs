@@ -1,8 +1,10 @@
 //! Each feature against its definition, computed the obvious way.
 
-use plexmap_core::evidence::{Evidence, Locations, Observation, Profiles, Purifications, Quantity, Study};
+use plexmap_core::data::evidence::{
+    Evidence, Locations, Observation, Profiles, Purifications, Quantity, Study,
+};
+use plexmap_core::data::protein::{Protein, pairs_of};
 use plexmap_core::features::{Copies, FeatureSet, Features};
-use plexmap_core::protein::{Protein, pairs_of};
 use plexmap_core::simulate::{Settings, simulate};
 use plexmap_trees::Scale;
 use rand::{RngExt, SeedableRng};
@@ -22,6 +24,7 @@ fn study(name: &str, tables: &[Vec<Vec<f32>>], counts: bool) -> Vec<Study> {
         proteins: (0..rows.len() as Protein).collect(),
         values: rows.concat(),
         counts,
+        ..Profiles::default()
     };
     vec![Study { name: name.into(), experiments: tables.iter().enumerate().map(table).collect() }]
 }

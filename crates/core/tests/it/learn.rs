@@ -1,17 +1,17 @@
 //! Labels, folds, calibration and the scan, on simulated data.
 
-use plexmap_core::evidence::Evidence;
+use plexmap_core::data::evidence::Evidence;
+use plexmap_core::data::protein::{Edge, pairs_of};
+use plexmap_core::data::reference::Reference;
 use plexmap_core::features::Features;
-use plexmap_core::labels::{Labels, pair_count};
-use plexmap_core::learn::calibrate::Calibration;
-use plexmap_core::learn::examples::Examples;
-use plexmap_core::learn::folds::{Folds, Split, draw};
-use plexmap_core::learn::measure::{HeldOut, Tested};
-use plexmap_core::learn::{Model, Preset, Recipe};
-use plexmap_core::network::scan::{Scan, Shard};
-use plexmap_core::protein::{Edge, pairs_of};
-use plexmap_core::reference::Reference;
+use plexmap_core::model::calibration::Calibration;
+use plexmap_core::model::{Model, Preset, Recipe};
+use plexmap_core::score::scan::{Scan, Shard};
 use plexmap_core::simulate::{Settings, simulate};
+use plexmap_core::train::examples::Examples;
+use plexmap_core::train::folds::{Folds, Split, draw};
+use plexmap_core::train::labels::{Labels, pair_count};
+use plexmap_core::train::measure::{HeldOut, Tested};
 
 fn simulated(proteins: usize) -> (Evidence, Reference) {
     let simulation = simulate(Settings { proteins, fractionations: 2, seed: 1 }).unwrap();

@@ -1,6 +1,6 @@
 //! Small cases written with a letter for each protein and a word for each complex.
 
-use plexmap_core::protein::{Edge, Members, pairs_of};
+use plexmap_core::data::protein::{Edge, Members, pairs_of};
 use proptest::prelude::*;
 
 pub fn sets(words: &str) -> Vec<Members> {

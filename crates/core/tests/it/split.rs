@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use plexmap_core::protein::{Members, pairs_of};
-use plexmap_core::split::{Settings, Split, TEST, TRAIN, merge};
+use plexmap_core::data::protein::{Members, pairs_of};
+use plexmap_core::evaluate::partition::{Partition, Settings, TEST, TRAIN, merge};
 use proptest::prelude::*;
 
 use crate::letters::{any_sets, seeded, sets};
@@ -17,7 +17,8 @@ fn merging_goes_on_until_nothing_is_similar() {
 fn large_complexes_leave_the_lists_and_keep_a_share_of_their_pairs() {
     let complexes: Vec<Members> = vec![(0..40).collect(), vec![50, 51]];
     let count = |large_share| {
-        let sides = Split::new(&complexes, Settings { max_size: Some(30), large_share, ..SETTINGS }).sides;
+        let sides =
+            Partition::new(&complexes, Settings { max_size: Some(30), large_share, ..SETTINGS }).sides;
         assert_eq!(sides.iter().flat_map(|side| &side.complexes).collect::<Vec<_>>(), [&complexes[1]]);
         sides.iter().map(|side| side.positives.len()).sum::<usize>()
     };
@@ -30,7 +31,7 @@ proptest! {
 
     #[test]
     fn the_sides_share_no_pair(mut complexes in any_sets(10)) {
-        let split = Split::new(&complexes, SETTINGS);
+        let split = Partition::new(&complexes, SETTINGS);
         let all_pairs = |sets: &[Members]| sets.iter().flat_map(|set| pairs_of(set)).collect::<BTreeSet<_>>();
         let [train, test] = [TRAIN, TEST].map(|side| {
             let mut pairs = all_pairs(&split.sides[side].complexes);
@@ -42,6 +43,6 @@ proptest! {
         let mut negatives = split.pairs(TRAIN).chain(split.pairs(TEST)).filter(|pair| !pair.positive);
         prop_assert!(negatives.all(|pair| !joined.contains(&(pair.a, pair.b))));
         complexes.reverse();
-        prop_assert_eq!(&split, &Split::new(&complexes, SETTINGS));
+        prop_assert_eq!(&split, &Partition::new(&complexes, SETTINGS));
     }
 }

@@ -1,7 +1,7 @@
+use plexmap_core::data::evidence::Profiles;
+use plexmap_core::data::protein::{Members, Protein};
+use plexmap_core::data::reference::KnownComplex;
 use plexmap_core::enrich::{Background, Ontology, Term};
-use plexmap_core::evidence::Profiles;
-use plexmap_core::protein::{Members, Protein};
-use plexmap_core::reference::KnownComplex;
 use plexmap_core::validate::coelution::{Coelution, same_experiment};
 use plexmap_core::validate::releases::foreseen;
 use plexmap_core::validate::string::Links;

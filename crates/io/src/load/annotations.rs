@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plexmap_core::evidence::{Locations, PairScores};
-use plexmap_core::protein::{Edge, Protein};
+use plexmap_core::data::evidence::{Locations, PairScores};
+use plexmap_core::data::protein::{Edge, Protein};
 use rayon::prelude::*;
 
 use super::distinct;
@@ -41,7 +41,7 @@ pub fn pair_scores(files: &[RawPairs], report: &mut SourceReport, all: &mut Vec<
     let edges = best_edges(files, report, |_, _| {});
     (report.columns, report.experiments) = (1, 1);
     let proteins = distinct(edges.iter().flat_map(|edge| [edge.a, edge.b]));
-    all.push(PairScores { name: report.name.clone(), edges });
+    all.push(PairScores { name: report.name.clone(), edges, error_rates: false });
     proteins
 }
 

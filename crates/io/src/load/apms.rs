@@ -1,7 +1,7 @@
 //! Builds a screen: numbered runs, and one observation for each run and prey.
 
-use plexmap_core::evidence::{Observation, Purifications, Quantity};
-use plexmap_core::protein::Protein;
+use plexmap_core::data::evidence::{Observation, Purifications, Quantity};
+use plexmap_core::data::protein::Protein;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,6 @@
 //! With no identifier map, overlap decides which column names a file's proteins, and which member of a group.
 
-use plexmap_core::protein::Proteins;
+use plexmap_core::data::protein::Proteins;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::Party;

@@ -1,6 +1,6 @@
 //! Gives every key of every file its protein, and counts what became of the names.
 
-use plexmap_core::protein::Proteins;
+use plexmap_core::data::protein::Proteins;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 

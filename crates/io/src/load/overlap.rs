@@ -1,6 +1,6 @@
 //! How many proteins the sources share, and why they may share almost none.
 
-use plexmap_core::protein::{Protein, Proteins};
+use plexmap_core::data::protein::{Protein, Proteins};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Loaded;
@@ -88,7 +88,7 @@ impl Loaded {
             .iter()
             .chain(&self.evidence.expression)
             .chain(&self.evidence.location_profiles);
-        let is_transposed = |study: &&plexmap_core::evidence::Study| {
+        let is_transposed = |study: &&plexmap_core::data::evidence::Study| {
             let columns = &study.experiments[0].columns;
             columns.iter().filter(|name| caseless.contains(&name.to_uppercase())).count() * 2 > columns.len()
         };

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use plexmap_core::evidence::{Profiles, Study};
-use plexmap_core::protein::Protein;
+use plexmap_core::data::evidence::{Profiles, Study};
+use plexmap_core::data::protein::Protein;
 
 use super::distinct;
 
@@ -38,6 +38,7 @@ pub fn build(
                 proteins: rows.iter().map(|row| row.0).collect(),
                 values: rows.iter().flat_map(|row| row.1).copied().collect(),
                 counts: file.counts,
+                ..Profiles::default()
             }));
         }
         if experiments.len() == before {

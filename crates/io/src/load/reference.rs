@@ -1,7 +1,7 @@
 //! Builds the reference: distinct complexes of two or more proteins, and labelled pairs.
 
-use plexmap_core::protein::Protein;
-use plexmap_core::reference::{KnownComplex, LabelledPair};
+use plexmap_core::data::protein::Protein;
+use plexmap_core::data::reference::{KnownComplex, LabelledPair};
 
 use super::annotations::best_edges;
 use super::distinct;

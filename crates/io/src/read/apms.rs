@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use baits::Controls;
 use layout::Layout;
-use plexmap_core::evidence::Quantity;
+use plexmap_core::data::evidence::Quantity;
 
 use super::columns::{Flags, starts_with_pair_header};
 use super::keys::{Key, Keys, Role};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plexmap_core::protein::Protein;
+use plexmap_core::data::protein::Protein;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obo::Obo;

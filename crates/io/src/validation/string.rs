@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use plexmap_core::protein::{Edge, Protein};
+use plexmap_core::data::protein::{Edge, Protein};
 use plexmap_core::validate::string::Links;
 use rustc_hash::FxHashMap;
 

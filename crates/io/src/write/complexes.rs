@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_core::evaluate::novelty::{Novelty, OverlapClass};
-use plexmap_core::protein::{Protein, Proteins};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, Result};

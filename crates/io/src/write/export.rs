@@ -6,9 +6,9 @@ mod xlsx;
 
 use std::io::{self, Write};
 
+use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_core::map::{Complex, Pair};
-use plexmap_core::overlap::Index;
-use plexmap_core::protein::{Protein, Proteins};
+use plexmap_core::sets::overlap::Index;
 use rayon::prelude::*;
 
 use super::complexes::Row;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use plexmap_core::data::protein::Proteins;
 use plexmap_core::map::Pair;
-use plexmap_core::protein::Proteins;
 use rayon::prelude::*;
 
 const HEADER: [&str; 8] =
@@ -56,8 +56,8 @@ fn estimate(value: f32) -> Option<f32> {
 mod tests {
     use std::io::Read;
 
+    use plexmap_core::data::protein::Edge;
     use plexmap_core::map::Support;
-    use plexmap_core::protein::Edge;
 
     use super::*;
 

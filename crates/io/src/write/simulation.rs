@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use plexmap_core::evidence::{Profiles, Study};
-use plexmap_core::protein::{Members, Proteins};
+use plexmap_core::data::evidence::{Profiles, Study};
+use plexmap_core::data::protein::{Members, Proteins};
 use plexmap_core::simulate::{Simulation, Term};
 use rayon::prelude::*;
 

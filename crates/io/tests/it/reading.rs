@@ -12,7 +12,7 @@ mod saved_forms;
 
 use std::path::PathBuf;
 
-use plexmap_core::evidence::{Profiles, Purifications};
+use plexmap_core::data::evidence::{Profiles, Purifications};
 use plexmap_io::sources::{ApmsSource, LocationSource, PairSource, ProfileSource};
 use plexmap_io::{Loaded, Result, SourceReport, Sources};
 
@@ -99,7 +99,7 @@ fn fractions(loaded: &Loaded) -> Vec<String> {
 fn observations(loaded: &Loaded) -> Vec<String> {
     let (Purifications { baits, observations, .. }, names) =
         (&loaded.evidence.apms[0], &loaded.evidence.proteins);
-    let text = |seen: &plexmap_core::evidence::Observation| {
+    let text = |seen: &plexmap_core::data::evidence::Observation| {
         format!(
             "{} {} {} {}",
             seen.run,

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use plexmap_core::protein::Proteins;
+use plexmap_core::data::protein::Proteins;
 use plexmap_io::validation::{gaf, obo, string};
 use tempfile::NamedTempFile;
 

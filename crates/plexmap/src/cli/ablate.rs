@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 use plexmap_core::features::Features;
-use plexmap_core::labels::Labels;
-use plexmap_core::learn::ablate::{Bench, FAMILIES, PAIR_MODELS, Trial};
+use plexmap_core::train::ablate::{Bench, FAMILIES, PAIR_MODELS, Trial};
+use plexmap_core::train::labels::Labels;
 use plexmap_io::write::values::cell;
 
 use super::run::Experiment;

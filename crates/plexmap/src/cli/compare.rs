@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use plexmap_core::overlap::Index;
+use plexmap_core::sets::overlap::Index;
 use plexmap_core::validate::releases::{Foreseen, foreseen};
 use plexmap_io::Identifiers;
 use plexmap_io::folder::{Results, write_file};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use plexmap_core::overlap::Index;
+use plexmap_core::sets::overlap::Index;
 use plexmap_core::simulate::{self, Settings, Simulation, simulate};
 use plexmap_io::write;
 

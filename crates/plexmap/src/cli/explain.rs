@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use plexmap_core::learn::Preset;
-use plexmap_core::learn::classifier::log_odds;
-use plexmap_core::learn::measure::by_source;
+use plexmap_core::model::Preset;
+use plexmap_core::model::classifier::log_odds;
+use plexmap_core::train::measure::by_source;
 
 use crate::pipeline::opened::{Opened, find};
 

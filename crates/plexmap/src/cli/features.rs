@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plexmap_core::protein::Protein;
+use plexmap_core::data::protein::Protein;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 

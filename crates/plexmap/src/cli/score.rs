@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plexmap_core::network::scan::Scan;
-use plexmap_core::protein::{Edge, Protein};
+use plexmap_core::data::protein::{Edge, Protein};
+use plexmap_core::score::scan::Scan;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use plexmap_core::network::scan::Shard;
+use plexmap_core::score::scan::Shard;
 
 use crate::pipeline;
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plexmap_core::protein::Proteins;
-use plexmap_core::split::{Settings, Split, TEST, TRAIN};
+use plexmap_core::data::protein::Proteins;
+use plexmap_core::evaluate::partition::{Partition, Settings, TEST, TRAIN};
 use plexmap_io::folder::write_file;
 use plexmap_io::write::complexes::write_list;
 use plexmap_io::{Error, Identifiers, Result};
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Err(Error::new(reference, cause).into());
     }
     let complexes = sets[0].require(&reference)?;
-    let split = Split::new(complexes, Settings { merge, max_size, large_share, seed });
+    let split = Partition::new(complexes, Settings { merge, max_size, large_share, seed });
     if split.sides.iter().any(|side| side.positives.is_empty()) {
         return Err(Error::new(reference, "it has too few distinct complexes to fill two sides").into());
     }
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn write_side(
-    split: &Split,
+    split: &Partition,
     at: usize,
     out: &Path,
     inputs: &[PathBuf],

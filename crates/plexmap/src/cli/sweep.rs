@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use plexmap_core::data::protein::{Members, Proteins};
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::Matching;
-use plexmap_core::overlap::Index;
-use plexmap_core::protein::{Members, Proteins};
+use plexmap_core::sets::overlap::Index;
 use plexmap_io::read::NamedComplex;
 
 use crate::pipeline::opened::{Opened, find, find_all};

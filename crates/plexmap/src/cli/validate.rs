@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use plexmap_core::evidence::Evidence;
+use plexmap_core::data::evidence::Evidence;
+use plexmap_core::data::reference::{KnownComplex, Reference};
 use plexmap_core::map::{Complex, Map};
-use plexmap_core::reference::{KnownComplex, Reference};
 use plexmap_core::validate::Annotation;
 use plexmap_io::folder::{Results, RunFolder, write_file};
 use plexmap_io::sources::Files;

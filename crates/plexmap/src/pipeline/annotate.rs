@@ -4,10 +4,10 @@ mod independent;
 
 use std::io::{self, Write};
 
+use plexmap_core::data::protein::{Members, Protein, Proteins};
+use plexmap_core::data::reference::Reference;
 use plexmap_core::enrich::{Enrichment, Ontology};
 use plexmap_core::map::{Complex, Map};
-use plexmap_core::protein::{Members, Protein, Proteins};
-use plexmap_core::reference::Reference;
 use plexmap_core::validate::{self, Annotation, Independent};
 use plexmap_io::folder::RunFolder;
 use plexmap_io::write::complexes::{self, Row};

@@ -1,18 +1,18 @@
 //! From the network to the map, by the preset's way of clustering.
 
 use anyhow::{Result, ensure};
-use plexmap_core::assemble::assemble;
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
 use plexmap_core::cluster::refine::{RELAXATION, refine};
 use plexmap_core::cluster::two_stage::TwoStage;
 use plexmap_core::cluster::{Cluster, Top};
 use plexmap_core::evaluate::matching::Matching;
-use plexmap_core::graph::Graph;
-use plexmap_core::learn::Preset;
 use plexmap_core::map::{Map, Pair};
 use plexmap_core::metrics::{ComplexMetrics, Metrics};
-use plexmap_core::network::Network;
-use plexmap_core::overlap::Index;
+use plexmap_core::model::Preset;
+use plexmap_core::score::network::Network;
+use plexmap_core::select::assemble;
+use plexmap_core::sets::graph::Graph;
+use plexmap_core::sets::overlap::Index;
 use serde::Serialize;
 
 use super::stages::{Stages, Trained};

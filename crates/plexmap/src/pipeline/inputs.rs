@@ -1,7 +1,7 @@
 //! A run's inputs once they are read: whether they will do, and which protein a name stands for.
 
 use anyhow::{Result, ensure};
-use plexmap_core::protein::Protein;
+use plexmap_core::data::protein::Protein;
 use plexmap_io::{Loaded, SourceReport};
 
 use crate::settings::Settings;

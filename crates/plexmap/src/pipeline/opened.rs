@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use plexmap_core::features::Features;
-use plexmap_core::network::Network;
+use plexmap_core::score::network::Network;
 use plexmap_io::Loaded;
 use plexmap_io::folder::Results;
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use plexmap_core::cluster::cliques::TooManyCliques;
-use plexmap_core::network::Network;
-use plexmap_core::protein::Proteins;
+use plexmap_core::data::protein::Proteins;
+use plexmap_core::score::network::Network;
 use plexmap_core::validate::Independent;
 use plexmap_io::folder::RunFolder;
 use plexmap_io::{Loaded, SourceReport};

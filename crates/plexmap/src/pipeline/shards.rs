@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use plexmap_core::network::scan::{Kept, Shard};
+use plexmap_core::score::scan::{Kept, Shard};
 use plexmap_io::folder;
 use serde::{Deserialize, Serialize};
 

@@ -3,14 +3,14 @@
 use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
-use plexmap_core::evidence::Evidence;
+use plexmap_core::data::evidence::Evidence;
+use plexmap_core::data::protein::Protein;
+use plexmap_core::data::reference::Reference;
 use plexmap_core::features::Features;
-use plexmap_core::labels::Labels;
-use plexmap_core::learn::{Model, Recipe};
-use plexmap_core::network::Network;
-use plexmap_core::network::scan::{self, Kept, Scan, Shard};
-use plexmap_core::protein::Protein;
-use plexmap_core::reference::Reference;
+use plexmap_core::model::{Model, Recipe};
+use plexmap_core::score::network::Network;
+use plexmap_core::score::scan::{self, Kept, Scan, Shard};
+use plexmap_core::train::labels::Labels;
 use plexmap_io::Loaded;
 use serde::{Deserialize, Serialize};
 

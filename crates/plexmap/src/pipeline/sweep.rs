@@ -3,12 +3,12 @@
 use plexmap_core::cluster::Top;
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
 use plexmap_core::cluster::refine::{RELAXATION, refine};
+use plexmap_core::data::protein::{Edge, Members};
 use plexmap_core::evaluate::matching::Matching;
-use plexmap_core::graph::Graph;
-use plexmap_core::network::Network;
-use plexmap_core::network::scan::{HIGHEST_FLOOR, Scan, Shard};
-use plexmap_core::overlap::Index;
-use plexmap_core::protein::{Edge, Members};
+use plexmap_core::score::network::Network;
+use plexmap_core::score::scan::{HIGHEST_FLOOR, Scan, Shard};
+use plexmap_core::sets::graph::Graph;
+use plexmap_core::sets::overlap::Index;
 
 use super::stages::{Stages, Trained};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use plexmap_core::evidence::{Evidence, Profiles};
-use plexmap_core::protein::Protein;
+use plexmap_core::data::evidence::{Evidence, Profiles};
+use plexmap_core::data::protein::Protein;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -158,8 +158,8 @@ impl Shapes {
 
 #[cfg(test)]
 mod tests {
-    use plexmap_core::evidence::Study;
-    use plexmap_core::protein::pairs_of;
+    use plexmap_core::data::evidence::Study;
+    use plexmap_core::data::protein::pairs_of;
     use plexmap_core::simulate::{Settings, simulate};
 
     use super::*;

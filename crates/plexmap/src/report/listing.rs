@@ -1,8 +1,8 @@
 //! The complexes as the page's tables show them.
 
+use plexmap_core::data::protein::Protein;
+use plexmap_core::data::reference::KnownComplex;
 use plexmap_core::map::{Complex, Map};
-use plexmap_core::protein::Protein;
-use plexmap_core::reference::KnownComplex;
 use plexmap_io::Loaded;
 use plexmap_io::write::complexes::{Row, rounded, spaced};
 use rustc_hash::FxHashMap;

@@ -1,8 +1,8 @@
 //! The pairs inside the report's complexes, with their scores and the screens that saw them.
 
-use plexmap_core::evidence::{Evidence, Purifications};
+use plexmap_core::data::evidence::{Evidence, Purifications};
+use plexmap_core::data::protein::{Protein, pairs_of};
 use plexmap_core::map::{Map, Support};
-use plexmap_core::protein::{Protein, pairs_of};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -113,7 +113,7 @@ fn sighting(screen: usize, baits: &[Vec<Protein>], a: Protein, b: Protein) -> Op
 
 #[cfg(test)]
 mod tests {
-    use plexmap_core::evidence::Observation;
+    use plexmap_core::data::evidence::Observation;
 
     use super::*;
 

@@ -1,7 +1,7 @@
 //! The map as JSON for the page's script, cut to a size that a browser opens at once. `data.js` has its types.
 
+use plexmap_core::data::protein::Protein;
 use plexmap_core::map::Map;
-use plexmap_core::protein::Protein;
 use plexmap_io::Loaded;
 use plexmap_io::write::complexes::Row;
 use serde::Serialize;

@@ -1,4 +1,4 @@
-use plexmap_core::protein::pairs_of;
+use plexmap_core::data::protein::pairs_of;
 
 use crate::scratch::Scratch;
 

@@ -24,7 +24,7 @@ struct Step {
 
 /// Of the rows in leaves `from..end`, those whose bin is above the threshold are in `to..end`.
 #[derive(Clone, Copy)]
-pub struct Split {
+pub struct Branch {
     pub feature: usize,
     pub threshold: u8,
     pub from: usize,
@@ -58,14 +58,14 @@ impl Tree {
         &self.values[..=self.steps.len()]
     }
 
-    pub fn splits(&self) -> impl Iterator<Item = Split> {
+    pub fn splits(&self) -> impl Iterator<Item = Branch> {
         // Where the subtree that now starts at each leaf ends, and its depth.
         let mut subtrees = [(self.values().len(), 0); MAX_LEAVES];
         self.steps.iter().map(move |step| {
             let (from, to) = (usize::from(step.from as u8), usize::from(step.to as u8));
             let (end, depth) = subtrees[from];
             (subtrees[from], subtrees[to]) = ((to, depth + 1), (end, depth + 1));
-            Split { feature: step.feature as usize, threshold: step.threshold as u8, from, to, end, depth }
+            Branch { feature: step.feature as usize, threshold: step.threshold as u8, from, to, end, depth }
         })
     }
 }

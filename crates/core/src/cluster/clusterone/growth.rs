@@ -1,7 +1,7 @@
 //! Greedy growth of one cluster towards the highest cohesiveness.
 
-use crate::graph::{Graph, components};
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
+use crate::sets::graph::{Graph, components};
 
 #[derive(Clone, Copy, Default)]
 struct Node {

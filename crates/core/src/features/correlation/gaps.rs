@@ -46,14 +46,14 @@ impl Gaps {
         (missing > 0).then(|| Self { few, listed: known.rows().map(|(rank, _)| list(rank)).collect() })
     }
 
-    /// `owners` is NaN for a column without a profile. `values` has a lane for each sample.
+    /// `profile_ids` is NaN for a column without a profile. `values` has a lane for each sample.
     pub fn columns<'a>(
         &self,
         columns: &[Rank],
-        owners: &Lane,
+        profile_ids: &Lane,
         values: impl Iterator<Item = &'a Lane>,
     ) -> ColumnGaps<'_> {
-        let present = Lane::each(|c| f32::from(!owners[c].is_nan()));
+        let present = Lane::each(|c| f32::from(!profile_ids[c].is_nan()));
         let unlisted = if self.few { present } else { Lane::ZERO };
         let mut lanes: Vec<_> =
             values.map(|values| [unlisted, *values, Lane::each(|c| values[c] * values[c])]).collect();

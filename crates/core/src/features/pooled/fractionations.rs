@@ -4,8 +4,8 @@
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use crate::evidence::Profiles;
-use crate::features::elution::{Elution, Owners};
+use crate::data::evidence::Profiles;
+use crate::features::elution::{Elution, ProfileIds};
 use crate::features::lane::{Lane, WIDTH, bounded, sums};
 use crate::features::vectors::{Entry, Moments};
 use crate::features::whiten::Whitened;
@@ -20,8 +20,8 @@ const RIDGE: f32 = 1.0;
 pub struct Profile {
     pub experiment: u32,
     signals: u32,
-    /// See [`Owners`], [`Moments`] and [`Whitened::scales`].
-    owner: f32,
+    /// See [`ProfileIds`], [`Moments`] and [`Whitened::scales`].
+    profile_id: f32,
     mean: f32,
     scale: f32,
     /// From a root's signed square to the standardised amount.
@@ -42,7 +42,7 @@ pub struct Columns {
     /// For each fraction: the roots, and the whitened duals.
     lanes: Vec<[Lane; 2]>,
     gains: Lane,
-    owners: Lane,
+    profile_ids: Lane,
     means: Lane,
     offsets: Lane,
 }
@@ -50,7 +50,7 @@ pub struct Columns {
 impl Fractionations {
     pub fn new(tables: &[&Profiles], order: &Order) -> Self {
         let prepare = |table: &&Profiles| {
-            let Elution { fractions, counts, amounts, owners } = Elution::new(table, order);
+            let Elution { fractions, counts, amounts, profile_ids } = Elution::new(table, order);
             // The variance of a count is the count.
             let noise = |row: &[(u32, f32)]| {
                 if counts { row.iter().map(|e| f64::from(e.1)).sum::<f64>() + 1.0 } else { 0.0 }
@@ -64,17 +64,17 @@ impl Fractionations {
                 .collect();
             let roots = amounts.map(|_, (_, amount)| amount.abs().sqrt().copysign(amount)).unit_length();
             let whitened = Whitened::new(&roots, RIDGE);
-            ((owners, means, gains, roots), (fractions, whitened))
+            ((profile_ids, means, gains, roots), (fractions, whitened))
         };
         let (apart, experiments): (Vec<_>, Vec<_>) = tables.par_iter().with_max_len(1).map(prepare).unzip();
         let ranks = || 0..order.len() as Rank;
         let profiles = |rank: Rank| {
             let present =
                 (0..).zip(apart.iter().zip(&experiments)).filter(move |(_, (own, _))| own.0.has(rank));
-            present.map(move |(experiment, ((owners, means, gains, signals), (_, whitened)))| Profile {
+            present.map(move |(experiment, ((profile_ids, means, gains, signals), (_, whitened)))| Profile {
                 experiment,
                 signals: signals.row(rank).len() as u32,
-                owner: owners.0[rank as usize],
+                profile_id: profile_ids.0[rank as usize],
                 mean: means[rank as usize],
                 gain: gains[rank as usize],
                 scale: whitened.scales[rank as usize],
@@ -105,21 +105,21 @@ impl Fractionations {
     pub fn columns(&self, columns: &[Rank]) -> Vec<Option<Columns>> {
         let mut all: Vec<Option<Columns>> = self.experiments.iter().map(|_| None).collect();
         for (column, &rank) in columns.iter().enumerate() {
-            for (Profile { experiment, owner, mean, gain, .. }, signals) in self.profiles(rank) {
+            for (Profile { experiment, profile_id, mean, gain, .. }, signals) in self.profiles(rank) {
                 let (fractions, whitened) = &self.experiments[experiment as usize];
-                let Columns { lanes, gains, owners, means, .. } = all[experiment as usize]
+                let Columns { lanes, gains, profile_ids, means, .. } = all[experiment as usize]
                     .get_or_insert_with(|| {
                         let mut lanes = vec![[Lane::ZERO; 2]; *fractions];
                         let offsets = whitened.spread(columns, lanes.iter_mut().map(|[.., duals]| duals));
                         Columns {
                             lanes,
                             gains: Lane::ZERO,
-                            owners: Lane([f32::NAN; WIDTH]),
+                            profile_ids: Lane([f32::NAN; WIDTH]),
                             means: Lane::ZERO,
                             offsets,
                         }
                     });
-                (owners.0[column], means.0[column], gains.0[column]) = (owner, mean, gain);
+                (profile_ids.0[column], means.0[column], gains.0[column]) = (profile_id, mean, gain);
                 signals.iter().for_each(|&(fraction, root)| lanes[fraction as usize][0].0[column] = root);
             }
         }
@@ -128,7 +128,7 @@ impl Fractionations {
 }
 
 impl Columns {
-    /// A row's measures, and where they count: see [`Owners::comparable`].
+    /// A row's measures, and where they count: see [`ProfileIds::comparable`].
     #[inline(always)]
     pub fn measure<S: Simd>(
         &self,
@@ -152,6 +152,6 @@ impl Columns {
         );
         pearson.update(|c, dot| bounded(dot * own.gain * self.gains[c] - own.mean * self.means[c]));
         whitened.update(|c, dot| (dot - self.offsets[c]) * own.scale);
-        ([pearson, roots, whitened], Owners::gap(own.owner, &self.owners))
+        ([pearson, roots, whitened], ProfileIds::gap(own.profile_id, &self.profile_ids))
     }
 }

@@ -1,6 +1,6 @@
 //! Which columns of a list hold its baits, preys, runs, amounts and scores.
 
-use plexmap_core::evidence::Quantity;
+use plexmap_core::data::evidence::Quantity;
 
 use crate::read::columns::{filled_columns, has_numbers, is_measured, is_numeric, rank_names, sides};
 use crate::sources::{ApmsSource, Column};

@@ -1,6 +1,6 @@
 //! Matrices of baits by preys, either way round. A search engine's table of pull-downs is one.
 
-use plexmap_core::evidence::Quantity;
+use plexmap_core::data::evidence::Quantity;
 
 use super::baits::Controls;
 use super::{RawObservation, RawScreen, quantity_of};

@@ -31,6 +31,6 @@ fn a_repeated_pair_keeps_its_highest_score() {
     let loaded =
         Inputs::of("pairs", "Gene1\tGene2\tScore\nB\tA\t0.5\nA\tB\t0.75\nA\tA\t1\nA\tC\tInf\nA\t\t1\n")
             .load();
-    assert_eq!(loaded.evidence.pairs[0].edges, [plexmap_core::protein::Edge::new(0, 1, 0.75)]);
+    assert_eq!(loaded.evidence.pairs[0].edges, [plexmap_core::data::protein::Edge::new(0, 1, 0.75)]);
     assert_eq!((loaded.reports[0].merged, dropped(&loaded.reports[0], "")), (1, 3));
 }

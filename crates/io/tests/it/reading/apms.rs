@@ -1,6 +1,6 @@
 //! The layouts of AP-MS and BioID results.
 
-use plexmap_core::evidence::Quantity;
+use plexmap_core::data::evidence::Quantity;
 
 use super::*;
 

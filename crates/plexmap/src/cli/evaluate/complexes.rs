@@ -7,7 +7,7 @@ use std::path::Path;
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::{BestMatches, Matching};
 use plexmap_core::evaluate::novelty::{SizeCounts, by_size};
-use plexmap_core::overlap::Index;
+use plexmap_core::sets::overlap::Index;
 use plexmap_io::{Identifiers, Result};
 use serde::Serialize;
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use plexmap_core::data::protein::{Edge, Protein};
 use plexmap_core::evaluate::held_out::{PairScores, score_pairs};
-use plexmap_core::protein::{Edge, Protein};
 use plexmap_io::read::{self, EdgeList, NamedComplex};
 use plexmap_io::table::{Row, Table};
 use plexmap_io::{Error, Identifiers, Result};

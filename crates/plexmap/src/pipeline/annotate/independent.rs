@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use plexmap_core::evidence::{Evidence, Profiles};
-use plexmap_core::protein::{Protein, Proteins};
+use plexmap_core::data::evidence::{Evidence, Profiles};
+use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_core::validate::coelution::{Coelution, MIN_FRACTIONS, same_experiment};
 use plexmap_core::validate::string::Links;
 use plexmap_core::validate::{GeneOntology, Independent};

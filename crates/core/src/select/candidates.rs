@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::{growth, linkage};
-use crate::graph::Graph;
-use crate::protein::{Edge, Members};
+use crate::data::protein::{Edge, Members};
+use crate::sets::graph::Graph;
 
 pub struct Candidate {
     pub members: Members,

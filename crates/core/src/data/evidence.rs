@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::protein::{Edge, Protein, Proteins};
+use crate::data::protein::{Edge, Protein, Proteins};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
@@ -86,6 +86,10 @@ pub struct Profiles {
     pub values: Vec<f32>,
     /// Spectral counts, as opposed to intensities or ratios.
     pub counts: bool,
+    /// The state of the sample, such as a treatment or a genotype.
+    pub condition: Option<String>,
+    /// Experiments of one batch were made together.
+    pub batch: Option<String>,
 }
 
 impl Profiles {
@@ -149,4 +153,21 @@ pub struct PairScores {
     pub name: String,
     /// Sorted by proteins, distinct and finite.
     pub edges: Vec<Edge>,
+    /// Whether the scores are [error rates](is_error_rate), of which the lowest is best.
+    pub error_rates: bool,
+}
+
+/// Whether a column of scores holds p-values, q-values or the like, of which the lowest is best. Their
+/// logarithms go by the same names, so the values must lie between 0 and 1 too. NaN is missing.
+pub fn is_error_rate(header: &str, mut values: impl Iterator<Item = f32>) -> bool {
+    const WORDS: [&str; 7] = ["p", "q", "fdr", "bfdr", "pep", "padj", "qadj"];
+    const PARTS: [&str; 6] = ["pval", "qval", "adjp", "pwrong", "pnoint", "falsediscovery"];
+    let header = header.to_lowercase();
+    let words: Vec<&str> = header.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    let joined = words.concat();
+    // A lone p also opens probabilities, such as BioPlex's p(Interaction).
+    let is_named = PARTS.iter().any(|part| joined.contains(part))
+        || words.iter().any(|word| WORDS.contains(word) && (word.len() > 1 || words.len() == 1))
+        || WORDS.contains(&joined.as_str());
+    is_named && !joined.contains("log") && values.all(|value| value.is_nan() || (0.0..=1.0).contains(&value))
 }

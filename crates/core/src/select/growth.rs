@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::graph::Graph;
-use crate::protein::{Members, Protein};
-use crate::pull::Pull;
+use crate::data::protein::{Members, Protein};
+use crate::sets::graph::Graph;
+use crate::sets::sums::SparseSums;
 
 /// The partners of each member that may join.
 const NEAREST: usize = 40;
@@ -24,25 +24,25 @@ pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
     let mut seeds: Vec<(Protein, Protein)> = graph.nodes().flat_map(best_pairs).collect();
     seeds.sort_unstable();
     seeds.dedup();
-    let grow = move |pull: &mut Pull, (a, b)| {
+    let grow = move |sums: &mut SparseSums, (a, b)| {
         let (mut members, mut stages) = (Members::new(), Vec::new());
         let least = graph.weight(a, b).unwrap_or(0.0) * FADED;
         let mut next = Some(a);
         while let Some(joining) = next {
             members.insert(members.partition_point(|&member| member < joining), joining);
-            pull.bar(joining);
-            pull.add(&nearest[joining as usize]);
+            sums.bar(joining);
+            sums.add(&nearest[joining as usize]);
             next = Some(b);
             if members.len() > 1 {
                 stages.push(members.clone());
-                let best = pull.sums().reduce(|best, other| if other.1 > best.1 { other } else { best });
+                let best = sums.iter().reduce(|best, other| if other.1 > best.1 { other } else { best });
                 next = best
                     .filter(|best| members.len() < LONGEST && best.1 >= least * members.len() as f32)
                     .map(|best| best.0);
             }
         }
-        pull.clear(&members);
+        sums.clear(&members);
         stages
     };
-    seeds.into_par_iter().map_init(|| Pull::new(graph.len()), grow).flatten_iter()
+    seeds.into_par_iter().map_init(|| SparseSums::new(graph.len()), grow).flatten_iter()
 }

@@ -4,9 +4,9 @@ use plexmap_trees::{ABSENT, Blocks, Booster, Boosting, Forest, Kernel, Matrix, l
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::examples::Examples;
-use super::folds::Folds;
 use crate::features::{Feature, Link};
+use crate::train::examples::Examples;
+use crate::train::folds::Folds;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Learner {

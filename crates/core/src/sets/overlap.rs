@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
 
 /// Two complexes match when their overlap score is above this (Nepusz 2012).
 pub const MATCH: f64 = 0.25;

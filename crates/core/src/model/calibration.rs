@@ -1,8 +1,8 @@
 //! From a score to a probability and a precision, by isotonic regression on out-of-fold scores.
 
-use super::measure::{HeldOut, Tested};
 use crate::evaluate::pairs::Item;
 use crate::metrics::CalibrationBand;
+use crate::train::measure::{HeldOut, Tested};
 
 /// A step of the curve holds at least this many positives, or the highest would claim certainty.
 const STEADY: f64 = 10.0;

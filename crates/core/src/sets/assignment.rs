@@ -5,8 +5,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::total;
-
 /// Weights, which lie in (0, 1], are whole numbers of this unit during the search, so that ties are exact.
 const UNIT: f64 = 1.0 / (1u64 << 40) as f64;
 
@@ -61,5 +59,5 @@ pub fn heaviest(rows: &[Vec<(usize, f64)>], columns: usize) -> f64 {
         }
         queue.clear();
     }
-    total(taken.iter().filter_map(|&at| Some(state[at?].owner?.1)))
+    taken.iter().filter_map(|&at| Some(state[at?].owner?.1)).fold(0.0, |sum, weight| sum + weight)
 }

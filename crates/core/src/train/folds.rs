@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use crate::graph::Graph;
-use crate::labels::Labels;
-use crate::protein::{Edge, Members, Protein};
+use crate::data::protein::{Edge, Members, Protein};
+use crate::sets::graph::Graph;
+use crate::train::labels::Labels;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,8 +82,11 @@ impl Folds {
 
 /// Louvain's local moves (Blondel et al. 2008), which give small communities.
 fn communities(labels: &Labels, seed: u64) -> Vec<Members> {
-    let weighted =
-        |&(a, b): &(Protein, Protein)| Edge { a, b, score: 1.0 / (labels.crowd(a, b) as f32).sqrt() };
+    let weighted = |&(a, b): &(Protein, Protein)| Edge {
+        a,
+        b,
+        score: 1.0 / (labels.fewer_partners(a, b) as f32).sqrt(),
+    };
     let graph = Graph::new(labels.positives.iter().map(weighted));
     let strengths: Vec<f32> =
         (0..labels.partners.len() as Protein).map(|p| graph.weights(p).iter().sum()).collect();

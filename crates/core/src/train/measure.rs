@@ -3,15 +3,15 @@
 use plexmap_trees::BINS;
 use serde::{Deserialize, Serialize};
 
-use super::calibrate::Calibration;
-use super::classifier::{Classifier, Classifiers};
 use super::examples::{Example, Examples};
 use super::folds::Folds;
+use crate::data::protein::{Edge, Protein};
 use crate::evaluate::pairs::{Item, Ranking};
 use crate::features::Feature;
-use crate::labels::Labels;
 use crate::metrics::{Importance, PairMetrics, SingleSource};
-use crate::protein::{Edge, Protein};
+use crate::model::calibration::Calibration;
+use crate::model::classifier::{Classifier, Classifiers};
+use crate::train::labels::Labels;
 
 /// Proteins with this many positive partners are in the large complexes that one view leaves out.
 const HUB_PARTNERS: u32 = 30;
@@ -73,7 +73,8 @@ impl HeldOut {
     pub fn metrics(&self, folds: &Folds, labels: &Labels) -> PairMetrics {
         let trained = training_partners(folds, labels);
         let unseen = |pair: &Tested| trained(pair.edge.a, pair.edge.b) == [0, 0];
-        let small = |pair: &Tested| !pair.positive || labels.crowd(pair.edge.a, pair.edge.b) < HUB_PARTNERS;
+        let small =
+            |pair: &Tested| !pair.positive || labels.fewer_partners(pair.edge.a, pair.edge.b) < HUB_PARTNERS;
         let all = Ranking::new(self.items(|_| true));
         let ap = all.average_precision().unwrap_or(0.0);
         PairMetrics {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::protein::{Edge, Members, Protein};
+use crate::data::protein::{Edge, Members, Protein};
 
 /// Adjacency lists, each sorted by neighbour. Nodes are `0..len()`, up to the last protein with an edge.
 #[derive(Clone, Debug)]

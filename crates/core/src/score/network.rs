@@ -1,20 +1,19 @@
 //! From the pair model to the network of pairs worth keeping, with what is known of each.
 
-pub mod scan;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::scan::Kept;
-use crate::evidence::Evidence;
+use super::scan::Kept;
+use crate::data::evidence::Evidence;
+use crate::data::protein::{Edge, Protein};
 use crate::features::Copies;
-use crate::labels::Labels;
-use crate::learn::calibrate::Calibration;
-use crate::learn::support::Supports;
-use crate::learn::{Model, Preset, measure};
+use crate::features::support::Supports;
 use crate::map::Pair;
 use crate::metrics::Metrics;
-use crate::protein::{Edge, Protein};
+use crate::model::calibration::Calibration;
+use crate::model::{Model, Preset};
+use crate::train::labels::Labels;
+use crate::train::measure;
 
 #[derive(Serialize, Deserialize)]
 pub struct Network {

@@ -4,10 +4,10 @@
 
 use rayon::prelude::*;
 
-use crate::evidence::Evidence;
-use crate::overlap::{Index, union};
-use crate::protein::{Members, Protein};
-use crate::reference::{LabelledPair, Reference};
+use crate::data::evidence::Evidence;
+use crate::data::protein::{Members, Protein};
+use crate::data::reference::{LabelledPair, Reference};
+use crate::sets::overlap::{Index, union};
 
 /// Fewer pairs of either kind than this cannot train anything.
 const FEWEST: u64 = 5;
@@ -131,7 +131,7 @@ impl<'a> Labels<'a> {
     }
 
     /// The partners of whichever of the two has fewer: about the size of the complex that they share.
-    pub fn crowd(&self, a: Protein, b: Protein) -> u32 {
+    pub fn fewer_partners(&self, a: Protein, b: Protein) -> u32 {
         self.partners[a as usize].min(self.partners[b as usize])
     }
 }

@@ -6,9 +6,9 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashSet;
 
-use crate::overlap::{Index, union};
-use crate::protein::{Members, Protein, pairs_of};
-use crate::reference::LabelledPair;
+use crate::data::protein::{Members, Protein, pairs_of};
+use crate::data::reference::LabelledPair;
+use crate::sets::overlap::{Index, union};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -32,7 +32,7 @@ pub struct Side {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Split {
+pub struct Partition {
     /// [`TRAIN`] and [`TEST`].
     pub sides: [Side; 2],
     /// The number of complexes after merging.
@@ -44,7 +44,7 @@ pub struct Split {
 pub const TRAIN: usize = 0;
 pub const TEST: usize = 1;
 
-impl Split {
+impl Partition {
     pub fn new(complexes: &[Members], settings: Settings) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
         let mut merged = merge(complexes, settings.merge);

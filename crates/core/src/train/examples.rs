@@ -4,10 +4,10 @@ use plexmap_trees::{Matrix, Scale};
 use rayon::prelude::*;
 
 use super::folds::{Folds, Split, draw};
-use super::{Preset, Recipe};
+use crate::data::protein::Protein;
 use crate::features::Features;
-use crate::labels::Labels;
-use crate::protein::Protein;
+use crate::model::{Preset, Recipe};
+use crate::train::labels::Labels;
 
 /// Negatives are sampled down to about this many, or this many for each positive if that is more.
 const NEGATIVES: u64 = 300_000;
@@ -32,7 +32,7 @@ pub struct Examples {
 
 /// A complex of n proteins has n²/2 pairs, so unweighted a dozen huge ones would be half of all positives.
 pub fn positive_weight(labels: &Labels, a: Protein, b: Protein) -> f32 {
-    (FULL_WEIGHT_PARTNERS / labels.crowd(a, b) as f32).min(1.0)
+    (FULL_WEIGHT_PARTNERS / labels.fewer_partners(a, b) as f32).min(1.0)
 }
 
 impl Examples {

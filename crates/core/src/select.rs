@@ -10,9 +10,9 @@ mod rank;
 mod select;
 
 use crate::cluster::Cluster;
-use crate::graph::Graph;
-use crate::learn::folds::Folds;
-use crate::overlap::Index;
+use crate::sets::graph::Graph;
+use crate::sets::overlap::Index;
+use crate::train::folds::Folds;
 
 /// Above the largest assemblies known, such as the whole spliceosome.
 const LARGEST: usize = 250;

@@ -1,15 +1,15 @@
 //! Summed scores from a group to the proteins around it, at the cost of only those that are touched.
 
-use crate::protein::Protein;
+use crate::data::protein::Protein;
 
-pub struct Pull {
+pub struct SparseSums {
     sums: Vec<f32>,
     /// One longer than the proteins, since a place is written before it is known to be needed.
     touched: Vec<Protein>,
     count: usize,
 }
 
-impl Pull {
+impl SparseSums {
     pub fn new(proteins: usize) -> Self {
         Self { sums: vec![0.0; proteins], touched: vec![0; proteins + 1], count: 0 }
     }
@@ -33,7 +33,7 @@ impl Pull {
         self.count = count;
     }
 
-    /// Makes a protein lose to any outsider, and keeps it out of [`Self::sums`] unless it is there already.
+    /// Makes a protein lose to any outsider, and keeps it out of [`Self::iter`] unless it is there already.
     pub fn bar(&mut self, member: Protein) {
         self.sums[member as usize] = f32::NEG_INFINITY;
     }
@@ -43,7 +43,7 @@ impl Pull {
         self.sums[protein as usize] < 0.0
     }
 
-    pub fn sums(&self) -> impl Iterator<Item = (Protein, f32)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Protein, f32)> {
         self.touched[..self.count].iter().map(|&protein| (protein, self.sums[protein as usize]))
     }
 

@@ -1,24 +1,19 @@
 //! Learns from labelled pairs which pairs belong together, and measures how well on pairs held out.
 
-pub mod ablate;
-pub mod calibrate;
+pub mod calibration;
 pub mod classifier;
-pub mod examples;
-pub mod folds;
-pub mod measure;
-pub mod support;
 
 use plexmap_trees::{Boosting, Scale};
 use serde::{Deserialize, Serialize};
 
 use self::classifier::{Classifiers, Learner};
-use self::examples::Examples;
-use self::folds::{Folds, Split};
-use self::measure::HeldOut;
-use self::support::Supports;
+use crate::features::support::Supports;
 use crate::features::{Feature, FeatureSet, Features, Link};
-use crate::labels::Labels;
 use crate::metrics::SingleSource;
+use crate::train::examples::Examples;
+use crate::train::folds::{Folds, Split};
+use crate::train::labels::Labels;
+use crate::train::measure::{self, HeldOut};
 
 /// A set of defaults over the same stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,13 +3,13 @@
 
 use rayon::prelude::*;
 
-use super::Recipe;
-use super::classifier::Gate;
 use super::examples::Examples;
 use super::folds::Folds;
 use crate::evaluate::pairs::Ranking;
 use crate::features::{Family, Feature, Features, Link};
-use crate::labels::Labels;
+use crate::model::Recipe;
+use crate::model::classifier::Gate;
+use crate::train::labels::Labels;
 
 #[derive(Clone, Debug)]
 pub struct Trial {

@@ -4,9 +4,9 @@ use plexmap_trees::ones;
 use rayon::prelude::*;
 
 use super::candidates::Candidate;
-use crate::graph::Graph;
-use crate::protein::{Members, Protein};
-use crate::pull::Pull;
+use crate::data::protein::{Members, Protein};
+use crate::sets::graph::Graph;
+use crate::sets::sums::SparseSums;
 
 /// Outsiders are looked for among this many partners of each member, beyond twice the candidate's size.
 const NEAREST: usize = 40;
@@ -37,7 +37,7 @@ pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
     let described = candidates
         .into_par_iter()
         .with_min_len(256)
-        .map_init(|| Pull::new(graph.len()), |pull, candidate| one(&nodes, candidate, pull));
+        .map_init(|| SparseSums::new(graph.len()), |sums, candidate| one(&nodes, candidate, sums));
     described.filter(|candidate| candidate.outsider < OUTDONE * candidate.inner).collect()
 }
 
@@ -60,16 +60,16 @@ impl Spread {
     }
 }
 
-fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull) -> Described {
+fn one(nodes: &[Node], candidate: Candidate, sums: &mut SparseSums) -> Described {
     let (members, size) = (&candidate.members, candidate.members.len() as f32);
-    members.iter().for_each(|&member| pull.bar(member));
+    members.iter().for_each(|&member| sums.bar(member));
     let [mut support, mut loyalty, mut rival, mut closest, mut strength, mut nearest] = [Spread::EMPTY; 6];
     for &member in members {
         let node = &nodes[member as usize];
         let links = &node.links[..node.links.len().min(NEAREST + 2 * members.len())];
         let (mut within, mut best_within, mut best_outside, mut among_nearest) = (0.0, 0f32, 0f32, 0);
         for (first, links) in (0..).step_by(64).zip(links.chunks(64)) {
-            let inside = links.iter().rfold(0, |mask, link| mask << 1 | u64::from(pull.is_barred(link.0)));
+            let inside = links.iter().rfold(0, |mask, link| mask << 1 | u64::from(sums.is_barred(link.0)));
             for at in ones(inside) {
                 within += links[at].1;
                 among_nearest += u32::from(first + at + 1 < members.len());
@@ -78,7 +78,7 @@ fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull) -> Described {
             (best_within, best_outside) =
                 (best_within.max(strongest(inside)), best_outside.max(strongest(!inside)));
         }
-        pull.add(links);
+        sums.add(links);
         support.add(within / (size - 1.0), size);
         loyalty.add(within / node.strength, size);
         rival.add(best_outside, size);
@@ -87,13 +87,13 @@ fn one(nodes: &[Node], candidate: Candidate, pull: &mut Pull) -> Described {
         nearest.add(among_nearest as f32 / (size - 1.0), size);
     }
     let (mut outsiders, mut crowd) = ([0f32; 3], 0.0);
-    for mut mean in pull.sums().map(|(_, sum)| sum / size) {
+    for mut mean in sums.iter().map(|(_, sum)| sum / size) {
         crowd += (mean / support.mean).min(2.0).powi(2);
         if mean > outsiders[2] {
             outsiders.iter_mut().for_each(|kept| (*kept, mean) = (kept.max(mean), kept.min(mean)));
         }
     }
-    pull.clear(members);
+    sums.clear(members);
     let (inner, outsider, trees) = (support.mean, outsiders[0], candidate.trees as f32);
     let plain_score = (inner - outsider / 2.0) * (1.0 - 0.6 / size);
     let features = [

@@ -4,12 +4,12 @@ use plexmap_trees::Matrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::data::protein::{Edge, Protein};
 use crate::features::{Features, Triangle};
-use crate::labels::pair_count;
-use crate::learn::classifier::Classifier;
-use crate::learn::folds::draw;
-use crate::learn::{Model, Preset};
-use crate::protein::{Edge, Protein};
+use crate::model::classifier::Classifier;
+use crate::model::{Model, Preset};
+use crate::train::folds::draw;
+use crate::train::labels::pair_count;
 
 /// The floor is never above this, so that the paper's range of t' can be swept.
 pub const HIGHEST_FLOOR: f32 = 0.65;

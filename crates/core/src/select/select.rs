@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::describe::Described;
 use crate::cluster::{Cluster, ranked};
+use crate::data::protein::Protein;
 use crate::evaluate::matching::Matching;
-use crate::overlap::{Index, MATCH, Overlap};
-use crate::protein::Protein;
+use crate::sets::overlap::{Index, MATCH, Overlap};
 
 /// No two complexes of a map have a higher overlap score than this.
 pub const NEAR_COPY: f64 = 0.55;

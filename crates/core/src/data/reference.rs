@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::protein::{Members, Protein};
+use crate::data::protein::{Members, Protein};
 
 /// A curated complex of two or more proteins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 use std::mem::take;
 
 use super::LARGEST;
-use crate::graph::Graph;
-use crate::protein::{Edge, Members, Protein};
-use crate::pull::Pull;
+use crate::data::protein::{Edge, Members, Protein};
+use crate::sets::graph::Graph;
+use crate::sets::sums::SparseSums;
 
 /// The members of every inner node of the trees that link by `view` of each edge.
 pub fn nodes(graph: &Graph, view: impl Fn(Edge) -> f32) -> Vec<Members> {
@@ -14,18 +14,18 @@ pub fn nodes(graph: &Graph, view: impl Fn(Edge) -> f32) -> Vec<Members> {
     let mut group_of: Vec<Protein> = graph.nodes().collect();
     let own_links = |a| graph.links(a).map(|(b, score)| (b, view(Edge::new(a, b, score)))).collect();
     let mut links: Vec<Vec<(Protein, f32)>> = graph.nodes().map(own_links).collect();
-    let (mut found, mut chain, mut pull) = (Vec::new(), Vec::<Protein>::new(), Pull::new(graph.len()));
+    let (mut found, mut chain, mut sums) = (Vec::new(), Vec::<Protein>::new(), SparseSums::new(graph.len()));
     let mut sizes = vec![1; graph.len()];
     let mut open: Vec<Protein> = graph.nodes().collect();
     while let Some(top) = chain.pop().or_else(|| open.pop()) {
         let (size, own) = (sizes[top as usize], &mut links[top as usize]);
         own.iter_mut().for_each(|link| link.0 = group_of[link.0 as usize]);
-        pull.bar(top);
-        pull.add(own);
+        sums.bar(top);
+        sums.add(own);
         own.clear();
         // Groups only grow, so one that is too large now always will be.
-        own.extend(pull.sums().filter(|&(other, _)| size + sizes[other as usize] <= LARGEST));
-        pull.clear(&[top]);
+        own.extend(sums.iter().filter(|&(other, _)| size + sizes[other as usize] <= LARGEST));
+        sums.clear(&[top]);
         let means = own.iter().map(|&(other, sum)| (sum / (size * sizes[other as usize]) as f32, other));
         let Some((_, nearest)) = means.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))) else {
             continue;
@@ -56,7 +56,7 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::protein::pairs_of;
+    use crate::data::protein::pairs_of;
 
     /// Merges the closest two groups, looking at every pair each time.
     fn slow(graph: &Graph) -> Vec<Members> {

@@ -6,15 +6,15 @@ use plexmap_trees::Kernel;
 use super::lane::{Lane, larger, smaller};
 use super::pooled::POOLED;
 use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
-use crate::evidence::Study;
+use crate::data::evidence::Study;
 
 /// The lower and the higher of two proteins' values, and their difference. NaN is absent.
-pub struct Trait {
+pub struct PerProtein {
     pub feature: Feature,
     pub values: Vec<f32>,
 }
 
-impl Part for Trait {
+impl Part for PerProtein {
     fn features(&self) -> Vec<Feature> {
         let named = |part| Feature { name: format!("{}_{part}", self.feature.name), ..self.feature.clone() };
         ["lower", "higher", "difference"].map(named).to_vec()
@@ -53,5 +53,5 @@ pub fn part(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
     }
     let source = if let [only] = studies { &only.name } else { POOLED };
     let feature = Feature::new(source, "abundance", Kind::Cfms, Family::OwnScores);
-    (!tables.is_empty()).then(|| Box::new(Trait { feature, values }) as Box<dyn Part>)
+    (!tables.is_empty()).then(|| Box::new(PerProtein { feature, values }) as Box<dyn Part>)
 }

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::describe::Described;
 use super::select::Pick;
+use crate::data::protein::Protein;
 use crate::evaluate::matching::judge;
-use crate::learn::folds::{Folds, Split};
-use crate::overlap::{Index, Overlap};
-use crate::protein::Protein;
+use crate::sets::overlap::{Index, Overlap};
+use crate::train::folds::{Folds, Split};
 
 /// With fewer known complexes matched by any candidate, there is too little to learn from.
 const FEWEST_MATCHED: usize = 60;

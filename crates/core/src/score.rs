@@ -1,0 +1,4 @@
+//! Scoring.
+
+pub mod network;
+pub mod scan;
