@@ -9,7 +9,7 @@ cd "$scratch"
 
 if ! command -v snakemake >/dev/null; then
     python3 -m venv venv
-    venv/bin/pip install --quiet 'snakemake>=9,<10'
+    venv/bin/pip install --quiet 'snakemake~=9.27'
     PATH="$scratch/venv/bin:$PATH"
 fi
 

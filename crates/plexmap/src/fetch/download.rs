@@ -3,9 +3,11 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use plexmap_io::limits;
+use ureq::tls::{RootCerts, TlsConfig};
 
 const ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -17,7 +19,12 @@ pub struct Client(ureq::Agent);
 impl Client {
     /// `patience` is the longest wait for a connection, or for the next bytes.
     pub fn new(patience: Duration) -> Self {
+        // The system's own certificates include those of an institute's proxy.
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = ureq::Agent::config_builder()
+            .tls_config(tls.build())
             .user_agent(concat!("plexmap/", env!("CARGO_PKG_VERSION")))
             .timeout_resolve(Some(patience))
             .timeout_connect(Some(patience))
