@@ -4,13 +4,10 @@ mod map;
 pub(crate) mod name;
 
 use std::cmp::Ordering;
-use std::path::Path;
 use std::sync::OnceLock;
 
 use name::Reject;
 use serde::{Deserialize, Serialize};
-
-use crate::Result;
 
 /// An identifier map. The default has none, and takes names as written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,11 +42,6 @@ pub(crate) enum Standing {
 }
 
 impl Identifiers {
-    /// Reads the HGNC table, a UniProt export or a two-column map.
-    pub fn read(path: Option<&Path>) -> Result<Self> {
-        path.map_or_else(|| Ok(Self::default()), map::read)
-    }
-
     pub fn has_map(&self) -> bool {
         !self.genes.is_empty()
     }

@@ -3,19 +3,24 @@
 mod annotations;
 mod apms;
 mod choice;
+mod distinct;
+mod identifier_columns;
+mod mismatch;
 mod naming;
 mod overlap;
 mod plan;
 mod profiles;
+mod raw;
 mod reference;
 mod tables;
 
 use std::path::Path;
 
-use plan::{Job, Raw};
+use plan::Job;
 use plexmap_core::data::evidence::{Evidence, Study};
 use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_core::data::reference::Reference;
+use raw::Raw;
 use rayon::prelude::*;
 pub use tables::Tables;
 
@@ -73,12 +78,12 @@ fn read_all(jobs: &[Job]) -> Result<Vec<Raw>> {
 
 fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Result<Loaded> {
     // Baits count as a source apart from their preys, so that both sides settle on one kind of identifier.
-    let parties = raws.iter_mut().enumerate().flat_map(|(at, raw)| {
+    let names = raws.iter_mut().enumerate().flat_map(|(at, raw)| {
         raw.keys()
             .into_iter()
             .map(move |keys| (2 * at + usize::from(keys.role == crate::read::keys::Role::Bait), keys))
     });
-    let proteins = naming::assign(parties.collect(), &identifiers, &Proteins::default())?;
+    let proteins = naming::assign(names.collect(), &identifiers, &Proteins::default())?;
     let parts: Vec<Result<_>> = (jobs, raws)
         .into_par_iter()
         .with_max_len(1)
@@ -163,16 +168,4 @@ fn nothing_left(job: &Job, report: &SourceReport) -> Error {
     } else {
         error
     }
-}
-
-/// The distinct proteins among `all`, sorted, without sorting millions of repeats.
-fn distinct(all: impl Iterator<Item = Protein>) -> Vec<Protein> {
-    let mut seen = Vec::new();
-    for protein in all.map(|protein| protein as usize) {
-        if protein >= seen.len() {
-            seen.resize(protein + 1, false);
-        }
-        seen[protein] = true;
-    }
-    (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
 }

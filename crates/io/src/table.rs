@@ -15,13 +15,14 @@ mod delimiter;
 mod header;
 mod number;
 mod records;
+mod words;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-pub use header::{key, words};
 pub use number::{Decimal, is_missing};
 use records::{Record, Records};
+pub use words::{key, words};
 
 use crate::error::shorten;
 use crate::{Error, Result};

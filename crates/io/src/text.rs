@@ -7,10 +7,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub(crate) use unpack::BUFFER;
 
 use crate::{Error, Result, limits};
 
-pub(crate) const BUFFER: usize = 1 << 16;
 /// Starts the lines around text that was copied from a README or a chat.
 pub(crate) const FENCE: &str = "```";
 

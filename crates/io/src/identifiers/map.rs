@@ -43,7 +43,14 @@ struct Layout {
     spaced: bool,
 }
 
-pub fn read(path: &Path) -> Result<Identifiers> {
+impl Identifiers {
+    /// Reads the HGNC table, a UniProt export or a two-column map.
+    pub fn read(path: Option<&Path>) -> Result<Self> {
+        path.map_or_else(|| Ok(Self::default()), read)
+    }
+}
+
+fn read(path: &Path) -> Result<Identifiers> {
     let mut table = Table::open(path)?;
     let layout = layout(&mut table)?;
     let (mut symbols, mut claims) = (Vec::new(), Vec::new());

@@ -6,7 +6,7 @@ use plexmap_core::data::evidence::{Locations, PairScores};
 use plexmap_core::data::protein::{Edge, Protein};
 use rayon::prelude::*;
 
-use super::distinct;
+use super::distinct::distinct;
 use crate::SourceReport;
 use crate::read::locations::RawLocations;
 use crate::read::pairs::RawPairs;

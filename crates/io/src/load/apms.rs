@@ -5,7 +5,7 @@ use plexmap_core::data::protein::Protein;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::distinct;
+use super::distinct::distinct;
 use crate::read::apms::{RawObservation, RawScreen};
 use crate::read::keys::Key;
 use crate::{Error, Result, SourceReport};

@@ -3,30 +3,30 @@
 use plexmap_core::data::protein::Proteins;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::naming::Party;
+use super::identifier_columns::IdentifierColumns;
 use crate::read::keys::Role;
 
-/// For each party, the position of the column that shares the most names with the other sources.
+/// For each table, the position of the column that shares the most names with the other sources.
 /// At first every column of the others counts; then only the chosen ones, until all have had two more turns.
-pub fn columns(parties: &[Party]) -> Vec<usize> {
-    let mut chosen = vec![0; parties.len()];
-    if parties.iter().all(|party| party.columns.len() < 2) {
+pub fn columns(tables: &[IdentifierColumns]) -> Vec<usize> {
+    let mut chosen = vec![0; tables.len()];
+    if tables.iter().all(|table| table.columns.len() < 2) {
         return chosen;
     }
-    let sources = parties.iter().map(|party| party.source + 1).max().unwrap_or(0);
+    let sources = tables.iter().map(|table| table.source + 1).max().unwrap_or(0);
     let names_of = |source: usize, chosen: Option<&[usize]>| -> FxHashSet<&str> {
-        let own = parties.iter().enumerate().filter(|(_, party)| party.source == source);
-        let columns = own.flat_map(|(at, party)| {
-            chosen.map_or(&party.columns[..], |chosen| &party.columns[chosen[at]..=chosen[at]])
+        let own = tables.iter().enumerate().filter(|(_, table)| table.source == source);
+        let columns = own.flat_map(|(at, table)| {
+            chosen.map_or(&table.columns[..], |chosen| &table.columns[chosen[at]..=chosen[at]])
         });
         columns.flatten().flatten().flatten().copied().collect()
     };
     let mut names: Vec<FxHashSet<&str>> = (0..sources).map(|source| names_of(source, None)).collect();
     for round in 0..3 {
-        for (at, party) in parties.iter().enumerate().filter(|(_, party)| party.columns.len() > 1) {
+        for (at, table) in tables.iter().enumerate().filter(|(_, table)| table.columns.len() > 1) {
             let shared = |position: &usize| -> usize {
-                let groups = || party.columns[*position].iter().flatten();
-                let others = names.iter().enumerate().filter(|&(source, _)| source != party.source);
+                let groups = || table.columns[*position].iter().flatten();
+                let others = names.iter().enumerate().filter(|&(source, _)| source != table.source);
                 others
                     .map(|(_, names)| {
                         groups().filter(|group| group.iter().any(|name| names.contains(name))).count()
@@ -34,12 +34,12 @@ pub fn columns(parties: &[Party]) -> Vec<usize> {
                     .sum()
             };
             // Of columns that share as much, the first is taken, unless it has many gaps.
-            let named = |position: usize| party.columns[position].iter().flatten().count();
-            let most = (0..party.columns.len()).map(named).max().unwrap_or(0);
+            let named = |position: usize| table.columns[position].iter().flatten().count();
+            let most = (0..table.columns.len()).map(named).max().unwrap_or(0);
             let merit = |position: &usize| (shared(position), named(*position) * 10 >= most * 9);
-            let best = (0..party.columns.len()).rev().max_by_key(merit).unwrap_or(0);
+            let best = (0..table.columns.len()).rev().max_by_key(merit).unwrap_or(0);
             if std::mem::replace(&mut chosen[at], best) != best && round > 0 {
-                names[party.source] = names_of(party.source, Some(&chosen));
+                names[table.source] = names_of(table.source, Some(&chosen));
             }
         }
         if round == 0 {
@@ -59,33 +59,32 @@ pub struct Support<'a> {
 }
 
 impl<'a> Support<'a> {
-    pub fn new(parties: &[Party<'a>], chosen: &[usize], known: &'a Proteins) -> Self {
+    pub fn new(tables: &[IdentifierColumns<'a>], chosen: &[usize], known: &'a Proteins) -> Self {
         let mut uses = FxHashMap::<&str, (bool, u32)>::default();
-        for (party, &position) in
-            parties.iter().zip(chosen).filter(|(party, _)| party.keys.role != Role::Bait)
+        for (table, &position) in tables.iter().zip(chosen).filter(|(table, _)| table.keys.role != Role::Bait)
         {
             let names: FxHashSet<&str> =
-                party.columns[position].iter().flatten().flatten().copied().collect();
+                table.columns[position].iter().flatten().flatten().copied().collect();
             for name in names {
                 let (in_reference, files) = uses.entry(name).or_default();
-                *in_reference |= party.keys.role == Role::Member;
+                *in_reference |= table.keys.role == Role::Member;
                 *files += 1;
             }
         }
         let mut support = Self { known, uses, synonyms: FxHashMap::default() };
-        if parties.iter().any(|party| party.keys.role == Role::Bait) {
-            let rows = parties.iter().zip(chosen).filter(|(party, _)| party.keys.role == Role::Protein);
-            rows.for_each(|(party, &position)| support.learn_synonyms(party, position));
+        if tables.iter().any(|table| table.keys.role == Role::Bait) {
+            let rows = tables.iter().zip(chosen).filter(|(table, _)| table.keys.role == Role::Protein);
+            rows.for_each(|(table, &position)| support.learn_synonyms(table, position));
         }
         support
     }
 
     /// Baits are mostly labelled by symbol, while their preys may go by accession.
-    fn learn_synonyms(&mut self, party: &Party<'a>, chosen: usize) {
+    fn learn_synonyms(&mut self, table: &IdentifierColumns<'a>, chosen: usize) {
         for others in
-            party.columns.iter().enumerate().filter_map(|(at, others)| (at != chosen).then_some(others))
+            table.columns.iter().enumerate().filter_map(|(at, others)| (at != chosen).then_some(others))
         {
-            for (group, other) in party.columns[chosen].iter().zip(others) {
+            for (group, other) in table.columns[chosen].iter().zip(others) {
                 if let (Ok(group), Ok(other)) = (group, other) {
                     let name = self.best(group);
                     let rival = self.synonyms.get(other[0]).copied().unwrap_or(name);

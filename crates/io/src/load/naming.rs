@@ -5,22 +5,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::choice::{self, Support};
+use super::identifier_columns::IdentifierColumns;
 use crate::identifiers::Standing;
-use crate::identifiers::name::{self, Kind, Reject};
+use crate::identifiers::name::{Kind, Reject};
 use crate::read::apms::baits::name_parts;
 use crate::read::keys::{Key, Keys, Role};
 use crate::summary::some_of;
 use crate::{Error, Identifiers, Result, SourceReport, limits};
-
-type Group<'a> = std::result::Result<Vec<&'a str>, Reject>;
-
-/// One file's keys, split into the members of their groups.
-pub struct Party<'a> {
-    pub source: usize,
-    pub keys: &'a Keys,
-    /// For each column, a group for each key.
-    pub columns: Vec<Vec<Group<'a>>>,
-}
 
 /// How a key came by its protein.
 struct Found<'a> {
@@ -43,15 +34,16 @@ pub fn assign(
     identifiers: &Identifiers,
     known: &Proteins,
 ) -> Result<Proteins> {
-    let parties: Vec<Party> = all.par_iter().map(|(source, keys)| Party::new(*source, keys)).collect();
+    let tables: Vec<IdentifierColumns> =
+        all.par_iter().map(|(source, keys)| IdentifierColumns::new(*source, keys)).collect();
     let (namer, chosen): (Namer, Vec<Option<usize>>) = if identifiers.has_map() {
-        (Namer::Map(identifiers), parties.iter().map(|party| party.fullest_column(identifiers)).collect())
+        (Namer::Map(identifiers), tables.iter().map(|table| table.fullest_column(identifiers)).collect())
     } else {
-        let chosen = choice::columns(&parties);
-        (Namer::Overlap(Support::new(&parties, &chosen, known)), chosen.into_iter().map(Some).collect())
+        let chosen = choice::columns(&tables);
+        (Namer::Overlap(Support::new(&tables, &chosen, known)), chosen.into_iter().map(Some).collect())
     };
     let named: Vec<_> =
-        parties.par_iter().zip(chosen).map(|(party, column)| party.name(&namer, column)).collect();
+        tables.par_iter().zip(chosen).map(|(table, column)| table.name(&namer, column)).collect();
     let names: FxHashSet<&str> = named.iter().flat_map(|(names, _)| names).flatten().copied().collect();
     if names.len() > limits::PROTEINS {
         let cause =
@@ -70,31 +62,7 @@ pub fn assign(
     Ok(proteins)
 }
 
-impl<'a> Party<'a> {
-    fn new(source: usize, keys: &'a Keys) -> Self {
-        let column = |position: usize| {
-            let mut groups: Vec<Group> =
-                (0..keys.len() as Key).map(|key| name::members(keys.cell(key, position))).collect();
-            let named = groups.iter().flatten().count();
-            let among_symbols =
-                groups.iter().flatten().filter(|group| name::is_digits(group[0])).count() * 2 < named;
-            // One row named NA is a protein. Many are R's missing names.
-            let rows_named_na =
-                (groups.iter().zip(&keys.uses)).filter(|(group, _)| group.as_deref() == Ok(&["NA"]));
-            let na_is_blank =
-                rows_named_na.map(|(_, &uses)| if keys.one_row_each { uses } else { 1 }).sum::<u64>() > 2;
-            for group in &mut groups {
-                match group.as_deref() {
-                    Ok([only]) if among_symbols && name::is_day_number(only) => *group = Err(Reject::Date),
-                    Ok(["NA"]) if na_is_blank => *group = Err(Reject::Blank),
-                    _ => {}
-                }
-            }
-            groups
-        };
-        Self { source, keys, columns: (0..keys.labels.len().max(1)).map(column).collect() }
-    }
-
+impl<'a> IdentifierColumns<'a> {
     /// For a reference, the column in which the map finds the most proteins. Other files use all their columns.
     fn fullest_column(&self, identifiers: &'a Identifiers) -> Option<usize> {
         let found = |position: &usize| {

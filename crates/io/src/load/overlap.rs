@@ -1,14 +1,10 @@
-//! How many proteins the sources share, and why they may share almost none.
+//! How many proteins the sources share.
 
 use plexmap_core::data::protein::{Protein, Proteins};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Loaded;
+use crate::SourceReport;
 use crate::summary::{Overlap, some_of};
-use crate::{Error, Result, SourceReport};
-
-/// Sharing less than one in this many of the smaller side's proteins is "almost none".
-const ALMOST_NONE: usize = 50;
 
 /// Fills in each report's overlaps, and warns of names that differ only in letter case.
 pub fn measure(
@@ -44,82 +40,4 @@ pub fn measure(
         report.examples = spread.map(|&protein| proteins.name(protein).to_owned()).collect();
     }
     reports
-}
-
-impl Loaded {
-    /// Stops with the likely cause if some sources share almost no proteins with the others.
-    pub fn check_overlap(&self) -> Result<()> {
-        let reports = &self.reports;
-        let are_linked = |a: &SourceReport, b: &SourceReport| {
-            let shared = a
-                .overlaps
-                .iter()
-                .find(|overlap| overlap.source == b.name)
-                .map_or(0, |overlap| overlap.proteins);
-            shared > 0 && shared * ALMOST_NONE >= a.proteins.min(b.proteins)
-        };
-        // The largest source of evidence, and all that a chain of overlaps joins to it.
-        let Some(main) =
-            reports.iter().rev().max_by_key(|report| (!report.kind.is_reference(), report.proteins))
-        else {
-            return Ok(());
-        };
-        let (mut joined, mut apart): (Vec<_>, Vec<_>) =
-            reports.iter().partition(|report| report.name == main.name);
-        while let Some(at) =
-            apart.iter().position(|report| joined.iter().any(|other| are_linked(report, other)))
-        {
-            joined.push(apart.remove(at));
-        }
-        let Some(stray) = apart.first() else { return Ok(()) };
-        let shown = |report: &SourceReport| {
-            format!("\"{}\" (names such as {})", report.name, some_of(&report.examples, 3))
-        };
-        let cause = format!("the source {} shares almost no proteins with {}", shown(stray), shown(main));
-        Err(Error::new(&stray.files[0], cause).fix(self.likely_cause(stray, main)))
-    }
-
-    fn likely_cause(&self, stray: &SourceReport, main: &SourceReport) -> String {
-        let names = self.evidence.proteins.names();
-        let caseless: FxHashSet<String> = names.iter().map(|name| name.to_uppercase()).collect();
-        let studies = self
-            .evidence
-            .cfms
-            .iter()
-            .chain(&self.evidence.expression)
-            .chain(&self.evidence.location_profiles);
-        let is_transposed = |study: &&plexmap_core::data::evidence::Study| {
-            let columns = &study.experiments[0].columns;
-            columns.iter().filter(|name| caseless.contains(&name.to_uppercase())).count() * 2 > columns.len()
-        };
-        let kind = |report: &SourceReport| {
-            report
-                .identifier_kinds
-                .iter()
-                .max_by_key(|&(_, count)| count)
-                .map(|(kind, _)| kind.clone())
-                .unwrap_or_default()
-        };
-        if let Some(study) =
-            studies.filter(|study| study.name == stray.name || study.name == main.name).find(is_transposed)
-        {
-            format!(
-                "The columns of \"{}\" look like proteins: set `transposed = true` for it in a config",
-                study.name
-            )
-        } else if self.identifiers.has_map() {
-            "They may be of different organisms, or the wrong column was read: see `plexmap check`".into()
-        } else if (names.len() - caseless.len()) * 10 > stray.proteins.min(main.proteins) {
-            "Their names differ in letter case, as those of mouse and human do. Check --organism, or give an identifier map with --ids".into()
-        } else if kind(stray) != kind(main) {
-            format!(
-                "They use different kinds of identifier, {} and {}: give an identifier map with --ids, such as the HGNC table",
-                kind(stray),
-                kind(main)
-            )
-        } else {
-            "They may be of different organisms (see --organism), or use different identifiers (see --ids)"
-                .into()
-        }
-    }
 }

@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::raw::Raw;
 use super::tables::{Parts, Tables};
-use crate::read::apms::{RawScreen, saint};
-use crate::read::complexes::{self, RawComplexes};
-use crate::read::keys::Keys;
-use crate::read::locations::{self, RawLocations};
-use crate::read::pairs::{self, RawPairs, Value};
-use crate::read::profiles::{self, RawProfiles};
+use crate::read::apms::saint;
+use crate::read::pairs::{self, Value};
+use crate::read::{complexes, locations, profiles};
 use crate::sources::{ApmsSource, Files, LocationSource, Names, PairSource, ProfileSource, stem};
-use crate::{Error, Result, SourceKind, SourceReport, Sources, read};
+use crate::{Error, Result, SourceKind, Sources, read};
 
 pub struct Job {
     pub name: String,
@@ -31,16 +29,6 @@ enum Reader {
     Complexes(Option<String>),
     Labels,
     Memory(Arc<Parts>),
-}
-
-/// A source's files as read, with their names as written.
-pub enum Raw {
-    Apms(Vec<RawScreen>),
-    Profiles(Vec<RawProfiles>),
-    Locations(Vec<RawLocations>),
-    Pairs(Vec<RawPairs>),
-    Complexes(Vec<RawComplexes>),
-    Labels(Vec<RawPairs>),
 }
 
 #[derive(Default)]
@@ -159,29 +147,5 @@ impl Job {
 
     fn each<T: Send>(&self, read: impl Fn(&PathBuf) -> Result<T> + Send + Sync) -> Result<Vec<T>> {
         self.files.par_iter().with_max_len(1).map(read).collect::<Vec<_>>().into_iter().collect()
-    }
-}
-
-impl Raw {
-    pub fn keys(&mut self) -> Vec<&mut Keys> {
-        match self {
-            Self::Apms(files) => {
-                files.iter_mut().flat_map(|file| [&mut file.baits, &mut file.preys]).collect()
-            }
-            Self::Profiles(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
-            Self::Locations(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
-            Self::Pairs(files) | Self::Labels(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
-            Self::Complexes(files) => files.iter_mut().map(|file| &mut file.keys).collect(),
-        }
-    }
-
-    pub fn reports(&self) -> Vec<&SourceReport> {
-        match self {
-            Self::Apms(files) => files.iter().map(|file| &file.report).collect(),
-            Self::Profiles(files) => files.iter().map(|file| &file.report).collect(),
-            Self::Locations(files) => files.iter().map(|file| &file.report).collect(),
-            Self::Pairs(files) | Self::Labels(files) => files.iter().map(|file| &file.report).collect(),
-            Self::Complexes(files) => files.iter().map(|file| &file.report).collect(),
-        }
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use plexmap_core::data::evidence::{Profiles, Study};
 use plexmap_core::data::protein::Protein;
 
-use super::distinct;
+use super::distinct::distinct;
 
 use crate::read::profiles::RawProfiles;
 use crate::sources::{Names, stem};

@@ -4,7 +4,7 @@ use plexmap_core::data::protein::Protein;
 use plexmap_core::data::reference::{KnownComplex, LabelledPair};
 
 use super::annotations::best_edges;
-use super::distinct;
+use super::distinct::distinct;
 use crate::SourceReport;
 use crate::read::complexes::RawComplexes;
 use crate::read::pairs::RawPairs;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::plan::Raw;
+use super::raw::Raw;
 use crate::read::apms::{RawObservation, RawScreen, quantity_of};
 use crate::read::complexes::RawComplexes;
 use crate::read::keys::{Key, Keys, Role};

@@ -3,44 +3,21 @@
 pub mod baits;
 mod layout;
 mod matrix;
+mod raw;
 pub mod saint;
 
 use std::path::{Path, PathBuf};
 
 use baits::Controls;
 use layout::Layout;
-use plexmap_core::data::evidence::Quantity;
+pub use raw::{RawObservation, RawScreen, quantity_of};
 
 use super::columns::{Flags, starts_with_pair_header};
-use super::keys::{Key, Keys, Role};
-use super::profiles::are_counts;
+use super::keys::{Keys, Role};
 use super::report_on;
 use crate::sources::{ApmsSource, Column};
 use crate::table::{Row, Table};
-use crate::{Result, SourceReport, limits};
-
-pub struct RawScreen {
-    pub baits: Keys,
-    pub preys: Keys,
-    /// The cells that tell a bait's runs apart.
-    pub runs: Keys,
-    pub rows: Vec<RawObservation>,
-    pub quantity: Quantity,
-    pub score_names: Vec<String>,
-    /// A row of `score_names.len()` for each of `rows`.
-    pub scores: Vec<f32>,
-    pub report: SourceReport,
-}
-
-#[derive(Clone, Copy)]
-pub struct RawObservation {
-    pub bait: Key,
-    pub run: Key,
-    /// The position in a cell such as `4|0|7`, which holds a count for each replicate.
-    pub replicate: u32,
-    pub prey: Key,
-    pub amount: f32,
-}
+use crate::{Result, limits};
 
 /// Reads one table. `bait_files` are SAINT's lists of which runs are controls.
 pub fn read(path: &Path, source: &ApmsSource, bait_files: &[PathBuf]) -> Result<RawScreen> {
@@ -148,15 +125,4 @@ fn read_amounts(row: Row, column: Option<usize>, amounts: &mut Vec<f32>) -> Resu
         .filter(|amount| amount.is_infinite() || **amount < 0.0)
         .for_each(|amount| *amount = f32::NAN);
     Ok(())
-}
-
-/// What amounts are, where no header says.
-pub fn quantity_of(rows: &[RawObservation]) -> Quantity {
-    if rows.iter().all(|row| row.amount == 1.0) {
-        Quantity::Presence
-    } else if are_counts(rows.iter().map(|row| row.amount)) {
-        Quantity::Counts
-    } else {
-        Quantity::Intensities
-    }
 }

@@ -2,27 +2,23 @@
 
 pub(crate) mod list;
 mod organism;
+mod raw;
 mod tables;
 
 use std::path::Path;
 
-use super::keys::{Key, Keys};
+pub(crate) use raw::RawComplexes;
+
+use super::keys::Key;
 use crate::identifiers::name;
 use crate::table::Table;
-use crate::{Identifiers, Result, SourceReport};
+use crate::{Identifiers, Result};
 
 /// A complex with its members as written, in file order. One from a plain list has an empty name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedComplex {
     pub name: String,
     pub members: Vec<String>,
-}
-
-pub(crate) struct RawComplexes {
-    pub keys: Keys,
-    /// Each one's name, and its members from all columns of identifiers.
-    pub complexes: Vec<(String, Vec<Key>)>,
-    pub report: SourceReport,
 }
 
 /// Reads complexes of any size, repeats included. Of several columns of identifiers, the one is taken in which

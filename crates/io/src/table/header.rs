@@ -1,22 +1,10 @@
 //! Finds a table's header below any title, and its columns by name.
 
 use super::Table;
+use super::number::is_missing;
 use super::records::Record;
+use super::words::key;
 use crate::{Error, Result};
-
-/// A header without case, spaces or punctuation, which R, pandas and people all change.
-pub fn key(header: &str) -> String {
-    header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// The runs of letters and digits of a header, in lower case.
-pub fn words(header: &str) -> Vec<String> {
-    header
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
-}
 
 impl Table {
     /// Drops the titles and notes above a table whose rows are about equally long.
@@ -104,5 +92,5 @@ impl Table {
 }
 
 fn is_note(row: &Record) -> bool {
-    row.text(0).starts_with('#') && !super::is_missing(row.text(0))
+    row.text(0).starts_with('#') && !is_missing(row.text(0))
 }

@@ -7,11 +7,12 @@ use std::path::Path;
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::{BUFFER, workbook};
+use super::workbook;
 use crate::{Error, Result, limits};
 
 type Bytes = Box<dyn Read + Send>;
 
+pub const BUFFER: usize = 1 << 16;
 const GZIP: &[u8] = b"\x1f\x8b";
 const ZIP: &[u8] = b"PK\x03\x04";
 const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";

@@ -3,7 +3,7 @@
 use plexmap_core::data::evidence::Quantity;
 
 use super::baits::Controls;
-use super::{RawObservation, RawScreen, quantity_of};
+use super::raw::{RawObservation, RawScreen, quantity_of};
 use crate::read::columns::{filled_columns, has_numbers, names_proteins};
 use crate::read::keys::{Key, Keys, Role};
 use crate::read::profiles::{self, RawProfiles};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::RawComplexes;
+use super::raw::RawComplexes;
 use crate::read::columns::names_proteins;
 use crate::read::keys::{Keys, Role};
 use crate::table::{is_missing, key};

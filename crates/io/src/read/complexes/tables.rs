@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{RawComplexes, organism};
+use super::organism;
+use super::raw::RawComplexes;
 use crate::Result;
 use crate::read::columns::{name_columns, names_proteins};
 use crate::read::keys::{Key, Keys, Role};

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::order;
+use super::raw::{RawExperiment, RawProfiles};
+use super::stacks::{check_stacks, stack_columns, stack_label};
+use super::values::Values;
 use super::wide::lacks_signal;
-use super::{RawExperiment, RawProfiles, Values, check_stacks, order, stack_columns, stack_label};
 use crate::Result;
 use crate::read::columns::{Flags, filled_columns, has_numbers, name_columns, names_proteins};
 use crate::read::keys::{Key, Keys, Role};

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{RawExperiment, RawProfiles, Values, order, samples, stack_columns, stack_label};
+use super::raw::{RawExperiment, RawProfiles};
+use super::stacks::{check_stacks, stack_columns, stack_label};
+use super::values::Values;
+use super::{order, samples};
 use crate::identifiers::name::{self, Kind, Reject};
 use crate::read::columns::{
     Flags, filled_columns, is_numeric_but_for, kind_of, name_columns, names_proteins,
@@ -85,7 +88,7 @@ pub fn read(
         values.hold(profile.len(), row.path())?;
         let label = stack_label(row, &stacks);
         if !experiments.contains_key(&label) {
-            super::check_stacks(experiments.len(), row, &stacks)?;
+            check_stacks(experiments.len(), row, &stacks)?;
         }
         let experiment = experiments.entry(label).or_default();
         experiment.rows.push(keys.add_row(row)?);
@@ -141,7 +144,7 @@ pub fn read_transposed(
             values.hold(proteins.len(), row.path())?;
             let sample = proteins.iter().map(|&column| values.get(row, column)).collect::<Result<_>>()?;
             stacked.entry(stack_label(row, &stacks)).or_default().push((row.text(label).to_owned(), sample));
-            super::check_stacks(stacked.len() - 1, row, &stacks)?;
+            check_stacks(stacked.len() - 1, row, &stacks)?;
         }
     }
     let mut report = report_on(table, "matrix with a column for each protein");

@@ -1,0 +1,40 @@
+//! The columns by which a file could name its proteins.
+
+use crate::identifiers::name::{self, Reject};
+use crate::read::keys::{Key, Keys};
+
+type Group<'a> = std::result::Result<Vec<&'a str>, Reject>;
+
+/// One file's keys, split into the members of their groups.
+pub struct IdentifierColumns<'a> {
+    pub source: usize,
+    pub keys: &'a Keys,
+    /// For each column, a group for each key.
+    pub columns: Vec<Vec<Group<'a>>>,
+}
+
+impl<'a> IdentifierColumns<'a> {
+    pub fn new(source: usize, keys: &'a Keys) -> Self {
+        let column = |position: usize| {
+            let mut groups: Vec<Group> =
+                (0..keys.len() as Key).map(|key| name::members(keys.cell(key, position))).collect();
+            let named = groups.iter().flatten().count();
+            let among_symbols =
+                groups.iter().flatten().filter(|group| name::is_digits(group[0])).count() * 2 < named;
+            // One row named NA is a protein. Many are R's missing names.
+            let rows_named_na =
+                (groups.iter().zip(&keys.uses)).filter(|(group, _)| group.as_deref() == Ok(&["NA"]));
+            let na_is_blank =
+                rows_named_na.map(|(_, &uses)| if keys.one_row_each { uses } else { 1 }).sum::<u64>() > 2;
+            for group in &mut groups {
+                match group.as_deref() {
+                    Ok([only]) if among_symbols && name::is_day_number(only) => *group = Err(Reject::Date),
+                    Ok(["NA"]) if na_is_blank => *group = Err(Reject::Blank),
+                    _ => {}
+                }
+            }
+            groups
+        };
+        Self { source, keys, columns: (0..keys.labels.len().max(1)).map(column).collect() }
+    }
+}
