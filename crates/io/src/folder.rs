@@ -11,6 +11,7 @@
 
 mod atomic;
 mod digest;
+mod guard;
 mod layout;
 mod results;
 mod run;
@@ -18,6 +19,8 @@ mod value;
 
 pub use atomic::{Sink, write_file};
 pub use digest::{sha256, sha256_files};
+pub use guard::create;
+pub(crate) use layout::SIMULATION_CONFIG;
 pub use results::Results;
 pub use run::{RunFolder, Staged};
 pub use value::{Kind, encode, load, save};

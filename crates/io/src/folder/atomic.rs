@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::guard::{refuse_input, refuse_store};
 use crate::{Error, Result};
 
 /// Where a writer puts its bytes. It is buffered.
 pub type Sink<'a> = dyn Write + Send + 'a;
 
-/// Writes `path` whole or not at all, unless it is one of `inputs`.
+/// Writes `path` whole or not at all, unless it is one of `inputs` or in a run's store.
 ///
 /// A name that ends in `.gz` is compressed. `-`, pipes and devices are written to directly.
 pub fn write_file(
@@ -20,6 +21,7 @@ pub fn write_file(
     inputs: &[PathBuf],
     fill: impl FnOnce(&mut Sink) -> io::Result<()>,
 ) -> Result<()> {
+    refuse_store(path)?;
     let fill = |out: &mut Sink| {
         if path.extension().is_none_or(|extension| extension != "gz") {
             return fill(out);
@@ -50,14 +52,6 @@ pub fn write_file(
 fn is_stream(path: &Path) -> bool {
     ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|root| path.starts_with(root))
         || path.metadata().is_ok_and(|found| !found.is_file())
-}
-
-pub(super) fn refuse_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Ok(real) = path.canonicalize() else { return Ok(()) };
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
-        return Err(Error::new(path, "is an input, and would be overwritten; choose another --out"));
-    }
-    Ok(())
 }
 
 /// Fills a file beside `path`, syncs it, and renames it to `path`.

@@ -10,6 +10,38 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Result};
 
 pub const MANIFEST: &str = "manifest.json";
+const STORE: &str = "plexmap-store";
+const LOCK: &str = "lock";
+/// The output by which a simulation is known.
+pub const SIMULATION_CONFIG: &str = "config.toml";
+
+/// What plexmap can publish in a folder. Neither ever replaces the other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Contents {
+    Run,
+    Simulation,
+}
+
+impl Contents {
+    /// The error for a command that came to `dir` for the other kind.
+    pub fn in_the_way(self, dir: &Path) -> Error {
+        let cause = match self {
+            Self::Run => "holds a run, which simulated files would replace; choose another --out",
+            Self::Simulation => "holds the simulated inputs of `plexmap demo`; a run needs another folder",
+        };
+        Error::new(dir, cause)
+    }
+}
+
+/// Whether `dir` is named like a store, in any letter case, or is one that a link of that name points to.
+pub fn is_store(dir: &Path) -> bool {
+    dir.file_name().is_some_and(|name| name.eq_ignore_ascii_case(STORE))
+        || dir.join(LOCK).is_file() && matches!(Manifest::read(&dir.join(MANIFEST)), Ok(Some(_)))
+}
+
+fn is_stored_value(file: &str) -> bool {
+    file.ends_with(".bin")
+}
 
 /// What one run published. Only the files named here are ours to replace.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +53,12 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// Every run stores values. This tells the two apart in the folders of all releases.
+    pub fn contents(&self) -> Contents {
+        let is_simulation = self.stored.is_empty() && self.outputs.contains(SIMULATION_CONFIG);
+        if is_simulation { Contents::Simulation } else { Contents::Run }
+    }
+
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let bytes = match fs::read(path) {
             Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -47,12 +85,21 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(root: &Path) -> Self {
-        let store = root.join("plexmap-store");
+        let store = root.join(STORE);
         Self { root: root.into(), staging: store.join("staging"), ready: store.join("ready"), store }
     }
 
     pub fn manifest(&self) -> Result<Option<Manifest>> {
         Manifest::read(&self.store.join(MANIFEST))
+    }
+
+    /// What the folder holds, if anything. The stages of an unfinished run count. Call it under the lock.
+    pub fn contents(&self) -> Result<Option<Contents>> {
+        if let Some(manifest) = self.manifest()? {
+            return Ok(Some(manifest.contents()));
+        }
+        let mut files = fs::read_dir(&self.store).map_err(|cause| Error::new(&self.store, cause))?.flatten();
+        Ok(files.any(|file| is_stored_value(&file.file_name().to_string_lossy())).then_some(Contents::Run))
     }
 
     /// The system frees the lock when the file is closed, however its process ends.
@@ -61,7 +108,7 @@ impl Layout {
             return Err(Error::new(&self.root, "is a file; give the name of a folder"));
         }
         let file = fs::create_dir_all(&self.store)
-            .and_then(|()| File::options().create(true).append(true).read(true).open(self.store.join("lock")))
+            .and_then(|()| File::options().create(true).append(true).read(true).open(self.store.join(LOCK)))
             .map_err(|cause| Error::new(&self.root, cause))?;
         match file.try_lock() {
             Ok(()) => {}
@@ -105,7 +152,7 @@ impl Layout {
                 .and_then(|()| fs::rename(self.ready.join(name), &path))
                 .map_err(|cause| Error::new(&path, cause))?;
         }
-        self.sweep(|file| file.ends_with(".bin") && !manifest.stored.values().any(|kept| kept == file))?;
+        self.sweep(|file| is_stored_value(file) && !manifest.stored.values().any(|kept| kept == file))?;
         fs::remove_dir_all(&self.ready).map_err(failed)
     }
 

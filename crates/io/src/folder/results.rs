@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::layout::{Layout, Manifest};
+use super::layout::{Contents, Layout, Manifest};
 use super::value::{Kind, load};
 use crate::{Error, Result};
 
@@ -24,6 +24,9 @@ impl Results {
             layout.finish_publishing()?;
         }
         let problem = match layout.manifest()? {
+            Some(manifest) if manifest.contents() == Contents::Simulation => {
+                return Err(Contents::Simulation.in_the_way(dir));
+            }
             Some(manifest) => return Ok(Self { layout, manifest }),
             None if layout.store.exists() => "holds a run that has not finished; repeat it, and it resumes",
             None if dir.exists() => "holds no results of plexmap; give the --out folder of `plexmap run`",

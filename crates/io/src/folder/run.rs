@@ -8,9 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::atomic::{Sink, refuse_input, replace};
+use super::atomic::{Sink, replace};
 use super::digest::sha256;
-use super::layout::{Layout, MANIFEST, Manifest, unless_absent};
+use super::guard::{refuse_input, refuse_store};
+use super::layout::{Contents, Layout, MANIFEST, Manifest, SIMULATION_CONFIG, unless_absent};
 use super::results::Results;
 use super::value::{Kind, load, save};
 use crate::{Error, Result};
@@ -35,11 +36,25 @@ pub struct Staged<T> {
 impl RunFolder {
     /// Takes `dir`, making it if need be, for a run that replaces the one in it.
     ///
-    /// It fails at once if one of `outputs` would overwrite an input or a file that plexmap did not write.
+    /// It fails at once if one of `outputs` would overwrite an input or a file that plexmap did not write,
+    /// if `dir` holds a simulation, and if it is in another run's store.
     pub fn take(dir: &Path, inputs: &[PathBuf], outputs: &[&str]) -> Result<Self> {
+        Self::take_for(Contents::Run, dir, inputs, outputs)
+    }
+
+    /// Takes `dir` for a simulation, which replaces only a simulation.
+    pub(crate) fn take_for_simulation(dir: &Path) -> Result<Self> {
+        Self::take_for(Contents::Simulation, dir, &[], &[SIMULATION_CONFIG])
+    }
+
+    fn take_for(contents: Contents, dir: &Path, inputs: &[PathBuf], outputs: &[&str]) -> Result<Self> {
+        refuse_store(dir)?;
         let layout = Layout::of(dir);
         let lock = layout.lock()?;
         layout.finish_publishing()?;
+        if let Some(other) = layout.contents()?.filter(|&held| held != contents) {
+            return Err(other.in_the_way(dir));
+        }
         unless_absent(fs::remove_dir_all(&layout.staging)).map_err(|cause| Error::new(dir, cause))?;
         layout.sweep(|file| file.ends_with(".partial"))?;
         let earlier = Results { manifest: layout.manifest()?.unwrap_or_default(), layout };
@@ -134,6 +149,7 @@ impl RunFolder {
 
     fn check_ours(&self, name: &str) -> Result<()> {
         let path = self.earlier.path(name);
+        refuse_store(&path)?;
         refuse_input(&path, &self.inputs)?;
         let ours = self.earlier.manifest.outputs.contains(name) && !path.is_dir();
         let in_the_way = match path.parent() {

@@ -9,16 +9,14 @@ use plexmap_core::simulate::{Simulation, Term};
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::folder::{RunFolder, Sink};
-
-const CONFIG: &str = "config.toml";
+use crate::folder::{RunFolder, SIMULATION_CONFIG, Sink};
 
 /// Replaces any simulation in `dir`, and no other file. Returns the path of the config.
 pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
     let Simulation { evidence, reference, known, hidden, terms, links, independent } = simulation;
     let proteins = &evidence.proteins;
-    let folder = RunFolder::take(dir, &[], &[CONFIG])?;
-    folder.write(CONFIG, |out| config(out, simulation))?;
+    let folder = RunFolder::take_for_simulation(dir)?;
+    folder.write(SIMULATION_CONFIG, |out| config(out, simulation))?;
 
     let studies = evidence.cfms.iter().chain(&evidence.expression);
     let tables: Vec<_> = studies.flat_map(|study| &study.experiments).chain([independent]).collect();
@@ -66,7 +64,7 @@ pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
         })
     })?;
     folder.publish()?;
-    Ok(dir.join(CONFIG))
+    Ok(dir.join(SIMULATION_CONFIG))
 }
 
 fn config(out: &mut Sink, Simulation { evidence, independent, .. }: &Simulation) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use plexmap_io::folder::write_file;
 
 use crate::config::draft;
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         writeln!(out, "{name}: {credit}\n  licence: {licence}\n  {url}")?;
     }
     let Some(folder) = args.out.filter(|_| !args.list) else { return Ok(()) };
-    std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
+    plexmap_io::folder::create(&folder)?;
     let client = Client::new(Duration::from_secs(args.timeout));
     let (mut entries, mut failures) = (Vec::new(), Vec::new());
     for source in &sources {

@@ -1,8 +1,9 @@
 //! The demo, and what a run's folder holds after kills, full disks and damage.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::scratch::Scratch;
@@ -41,29 +42,45 @@ fn the_demo_recovers_most_hidden_complexes_and_says_that_they_are_simulated() {
     assert!(results(&dir.path("plexmap-demo")).iter().all(Option::is_some));
 }
 
+/// Repeats the run in `map` with another seed in a copy, `killed`, and kills it once it has logged `stage`.
+/// Tells whether it was still running then.
+#[cfg(unix)]
+fn kill_after(dir: &Scratch, stage: &str) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+
+    let mut copy = Command::new("sh");
+    copy.current_dir(dir.path(".")).args(["-c", "rm -rf killed && cp -R map killed"]);
+    assert!(copy.status().unwrap().success());
+    let mut child =
+        plexmap(dir, &format!("{RUN} --seed 2 --out killed")).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    let reached = progress.any(|line| line.unwrap().split(' ').next() == Some(stage));
+    child.kill().unwrap();
+    let status = child.wait().unwrap();
+    assert!(reached, "the run has no stage {stage}");
+    status.signal() == Some(9)
+}
+
 #[test]
+#[cfg(unix)]
 fn a_kill_after_any_stage_leaves_one_run_and_the_rerun_finishes() {
     let dir = mapped();
-    let map = dir.path("map");
     dir.output(&format!("{RUN} --seed 2 --out whole"));
-    let (old, new) = (results(&map), results(&dir.path("whole")));
+    let (old, new) = (results(&dir.path("map")), results(&dir.path("whole")));
     assert!(old != new);
-    let rerun = format!("{RUN} --seed 2 --out map");
+    let held = || results(&dir.path("killed"));
     for stage in ["read", "features", "train", "score", "complexes", "report", "write"] {
-        let mut child = plexmap(&dir, &rerun).stderr(Stdio::piped()).spawn().unwrap();
-        let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
-        progress.find(|line| line.as_ref().unwrap().starts_with(stage));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        let left = results(&map);
+        // On a busy machine, a run can end before the signal comes.
+        assert!((0..20).any(|_| kill_after(&dir, stage)), "no run was killed after {stage}");
         let is_part_of =
-            |run: &[_]| left.iter().zip(run).all(|(left, whole)| left.is_none() || left == whole);
+            |run: &[_]| held().iter().zip(run).all(|(left, whole)| left.is_none() || left == whole);
         assert!(is_part_of(&old) || is_part_of(&new), "killed after {stage}");
-        dir.output("export map --out map.gmt");
+        dir.output("export killed --out map.gmt");
+        assert!(held() == old || held() == new, "opened after a kill after {stage}");
+        dir.output(&format!("{RUN} --seed 2 --out killed"));
+        assert!(held() == new, "repeated after a kill after {stage}");
     }
-    dir.output(&rerun);
-    assert!(results(&map) == new);
-    assert!(fs::read_to_string(map.join("run.json")).unwrap().contains("\"reused\": [\n"));
+    assert!(dir.read("killed/run.json").contains("\"train\",\n"), "the killed run's model is reused");
 }
 
 #[test]
@@ -135,10 +152,115 @@ fn misdirected_output_is_refused() {
     dir.write("report.html", "mine");
     dir.says(1, &format!("{RUN} --out ."), "not written by plexmap");
     for words in ["export map --format gmt --out -", "completions bash"] {
+        assert!(!dir.output(words).is_empty());
         let (_, closed) = std::io::pipe().unwrap();
-        let status = plexmap(&dir, words).stdout(closed).output().unwrap().status;
-        assert!(matches!(status.code(), Some(0 | 1)), "a closed pipe is no panic: {status}");
+        let ended = plexmap(&dir, words).stdout(closed).output().unwrap();
+        assert_eq!((ended.status.code(), &*String::from_utf8_lossy(&ended.stderr)), (Some(0), ""), "{words}");
     }
+}
+
+/// The contents of every file below a folder, and `None` for each folder.
+fn tree(folder: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+    let mut found = BTreeMap::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(tree(&path));
+        }
+        found.insert(path.clone(), fs::read(path).ok());
+    }
+    found
+}
+
+#[test]
+fn only_the_demo_touches_its_simulated_files() {
+    let dir = mapped();
+    dir.output("demo --no-run --proteins 200 --out other");
+    dir.write("other/simulated/sec_001.tsv", "edited");
+    // As release 0.1.1 writes it.
+    let manifest = r#"{"outputs": ["config.toml", "sec_001.tsv"], "stored": {}}"#;
+    fs::create_dir_all(dir.path("old/simulated/plexmap-store")).unwrap();
+    for (name, text) in
+        [("plexmap-store/manifest.json", manifest), ("plexmap-store/lock", ""), ("sec_001.tsv", "edited")]
+    {
+        dir.write(&format!("old/simulated/{name}"), text);
+    }
+    for demo in ["other", "old"] {
+        let before = tree(&dir.path(demo));
+        for words in [
+            format!("{RUN} --out {demo}/simulated"),
+            format!("train simulated/config.toml --out {demo}/simulated"),
+            format!("merge {demo}/simulated 1.shard"),
+            format!("report {demo}/simulated"),
+            format!("validate {demo}/simulated simulated/config.toml"),
+        ] {
+            dir.says(1, &words, "simulated inputs");
+            assert!(tree(&dir.path(demo)) == before, "{words}");
+        }
+        dir.output(&format!("demo --no-run --proteins 200 --out {demo}"));
+        assert!(dir.read(&format!("{demo}/simulated/sec_001.tsv")).starts_with("protein"));
+    }
+}
+
+#[test]
+fn the_demo_leaves_a_run_in_a_folder_called_simulated() {
+    let dir = mapped();
+    fs::create_dir(dir.path("mine")).unwrap();
+    fs::rename(dir.path("map"), dir.path("mine/simulated")).unwrap();
+    for is_finished in [true, false] {
+        if !is_finished {
+            fs::remove_file(dir.path("mine/simulated/plexmap-store/manifest.json")).unwrap();
+        }
+        let before = tree(&dir.path("mine"));
+        dir.says(1, "demo --no-run --proteins 200 --out mine", "holds a run");
+        assert!(tree(&dir.path("mine")) == before);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn no_output_lands_in_a_store() {
+    use std::os::unix::fs::symlink;
+
+    let dir = mapped();
+    dir.write("few.txt", "SIM001\nSIM002\n");
+    dir.write("none.toml", "source = []\n");
+    let before = tree(&dir.path("map"));
+    for words in [
+        RUN,
+        "train simulated/config.toml",
+        "demo --no-run --proteins 200",
+        "split simulated/reference.gmt",
+        "fetch --catalogue none.toml",
+        "init simulated/reference.gmt",
+        "shard map 1/2",
+        "export map --format gmt",
+        "score map --proteins few.txt",
+        "cluster map/pairs.tsv.gz",
+    ] {
+        dir.says(1, &format!("{words} --out map/plexmap-store/new"), "leads into a plexmap-store");
+    }
+    symlink("map/plexmap-store", dir.path("folder")).unwrap();
+    symlink("map/plexmap-store/manifest.json", dir.path("file")).unwrap();
+    for out in [
+        "map/plexmap-store/manifest.json",
+        "map/Plexmap-STORE/manifest.json",
+        "map/figures/../plexmap-store/lock",
+        "map/absent/../plexmap-store/a/b",
+        "simulated/plexmap-store/manifest.json",
+        "folder/manifest.json",
+        "absent/../folder/a/b",
+        "file",
+    ] {
+        dir.says(1, &format!("export map --format gmt --out {out}"), "leads into a plexmap-store");
+    }
+    assert!(tree(&dir.path("map")) == before);
+    dir.output("export map --out map/plexmap-store.gmt");
+
+    // A store that was moved to a larger disk has another name there.
+    fs::rename(dir.path("map/plexmap-store"), dir.path("disk")).unwrap();
+    symlink("../disk", dir.path("map/plexmap-store")).unwrap();
+    dir.says(1, "export map --format gmt --out disk/manifest.json", "leads into a plexmap-store");
+    dir.output("report map");
 }
 
 #[test]
