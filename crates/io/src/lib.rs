@@ -3,6 +3,7 @@
 mod error;
 pub mod folder;
 mod identifiers;
+pub mod input;
 pub mod limits;
 mod load;
 pub mod read;
@@ -15,6 +16,7 @@ pub mod write;
 
 pub use error::{Error, Result};
 pub use identifiers::Identifiers;
+pub use input::Input;
 pub use load::{Loaded, Tables, load, load_tables};
 pub use sources::Sources;
 pub use summary::{SourceKind, SourceReport};

@@ -24,6 +24,7 @@ use raw::Raw;
 use rayon::prelude::*;
 pub use tables::Tables;
 
+use crate::input::Pipes;
 use crate::sources::ProfileSource;
 use crate::{Error, Identifiers, Result, SourceKind, SourceReport, Sources};
 
@@ -39,6 +40,7 @@ pub struct Loaded {
 
 /// Reads all sources. The result does not depend on the order of any file's rows.
 pub fn load(sources: &Sources) -> Result<Loaded> {
+    let _pipes = Pipes::keep();
     let jobs = plan::jobs(sources)?;
     let (identifiers, raws) =
         rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));

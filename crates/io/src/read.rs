@@ -10,8 +10,6 @@ pub(crate) mod pairs;
 pub(crate) mod profiles;
 mod proteins;
 
-use std::path::Path;
-
 pub use complexes::{NamedComplex, complexes};
 pub use guess::{FileKind, guess, skim};
 pub use pairs::{EdgeList, edges, pairs};
@@ -19,16 +17,16 @@ pub use proteins::proteins;
 
 pub use crate::load::profile_table;
 use crate::table::Table;
-use crate::{Result, SourceReport};
+use crate::{Input, Result, SourceReport};
 
 /// Opens a table at its header, or at its first row of data if it has none.
-pub(crate) fn open(path: &Path, sheet: Option<&str>) -> Result<Table> {
-    Table::open_sheet(path, sheet).map(at_header)
+pub(crate) fn open(input: impl Into<Input>, sheet: Option<&str>) -> Result<Table> {
+    Table::open_sheet(input, sheet).map(at_header)
 }
 
 /// Like [`open`], for lists of pairs, whose names hold no spaces.
-fn open_pairs(path: &Path, sheet: Option<&str>) -> Result<Table> {
-    let mut table = Table::open_sheet(path, sheet)?;
+fn open_pairs(input: impl Into<Input>, sheet: Option<&str>) -> Result<Table> {
+    let mut table = Table::open_sheet(input, sheet)?;
     table.split_at_spaces_if_mixed();
     Ok(at_header(table))
 }

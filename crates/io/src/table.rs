@@ -2,7 +2,7 @@
 //!
 //! ```no_run
 //! # fn main() -> plexmap_io::Result<()> {
-//! let mut table = plexmap_io::table::Table::open("links.tsv.gz".as_ref())?;
+//! let mut table = plexmap_io::table::Table::open("links.tsv.gz")?;
 //! table.read_header()?;
 //! let score = table.require(&["combined_score", "score"])?;
 //! while let Some(row) = table.next_row()? {
@@ -25,7 +25,7 @@ use records::{Record, Records};
 pub use words::{key, words};
 
 use crate::error::shorten;
-use crate::{Error, Result};
+use crate::{Error, Input, Result};
 
 const PREVIEW_ROWS: usize = 500;
 const PREVIEW_CELLS: usize = 500_000;
@@ -43,13 +43,14 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::open_sheet(path, None)
+    pub fn open(input: impl Into<Input>) -> Result<Self> {
+        Self::open_sheet(input, None)
     }
 
-    /// Like [`Table::open`], with the worksheet to read if `path` is a workbook.
-    pub fn open_sheet(path: &Path, sheet: Option<&str>) -> Result<Self> {
-        let mut records = Records::open(path, sheet)?;
+    /// Like [`Table::open`], with the worksheet to read if `input` is a workbook.
+    pub fn open_sheet(input: impl Into<Input>, sheet: Option<&str>) -> Result<Self> {
+        let input = input.into();
+        let (path, mut records) = (input.name(), Records::open(&input, sheet)?);
         let (mut ahead, mut cells, mut bytes) = (VecDeque::new(), 0, 0);
         while ahead.len() < 4 || ahead.len() < PREVIEW_ROWS && cells < PREVIEW_CELLS && bytes < PREVIEW_BYTES
         {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use unpack::BUFFER;
 
+use crate::input::{Input, too_large};
 use crate::{Error, Result, limits};
 
 /// Starts the lines around text that was copied from a README or a chat.
@@ -25,14 +26,14 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    pub fn open(path: &Path, sheet: Option<&str>) -> Result<Self> {
-        let (bytes, sheet) = unpack::open(path, sheet)?;
+    pub fn open(input: &Input, sheet: Option<&str>) -> Result<Self> {
+        let (bytes, sheet) = unpack::open(input, sheet)?;
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
             .strip_bom(true)
             .build_with_buffer(bytes, vec![0; BUFFER])
-            .map_err(|error| Error::new(path, error))?;
+            .map_err(|error| Error::new(input.name(), error))?;
         Ok(Self { decoded: Box::new(decoded), sheet, total: 0, since_row: 0, last: b'\n' })
     }
 
@@ -72,7 +73,7 @@ impl Read for Text {
             self.total += read as u64;
             self.since_row += read as u64;
             if self.total > limits::FILE_BYTES {
-                return Err(io::Error::other(unpack::too_large(limits::FILE_BYTES)));
+                return Err(io::Error::other(too_large(limits::FILE_BYTES)));
             }
             if self.since_row > limits::LINE_BYTES {
                 let limit = limits::LINE_BYTES >> 20;
@@ -112,8 +113,10 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut reader = BufReader::with_capacity(BUFFER, Text::open(path, None)?);
+    pub fn open(input: impl Into<Input>) -> Result<Self> {
+        let input = input.into();
+        let path = input.name();
+        let mut reader = BufReader::with_capacity(BUFFER, Text::open(&input, None)?);
         check_start(path, reader.fill_buf().map_err(|error| Error::new(path, error))?)?;
         Ok(Self { path: path.to_owned(), reader, line: String::new(), number: 0 })
     }

@@ -61,7 +61,8 @@ impl Config {
             }
         }
         let mut config = parse(&text).map_err(|error| explain(path, &text, &error))?;
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let folder =
+            path.parent().filter(|_| !plexmap_io::input::is_descriptor(path)).unwrap_or(Path::new(""));
         config.sources.rebase(folder);
         config.method.proteins = config.method.proteins.take().map(|path| folder.join(path));
         if let Some(Validation { ontology, annotations, string, string_names, coelution, .. }) =

@@ -8,6 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::guard::{refuse_input, refuse_store};
+use crate::input::is_descriptor;
 use crate::{Error, Result};
 
 /// Where a writer puts its bytes. It is buffered.
@@ -50,8 +51,7 @@ pub fn write_file(
 
 /// Descriptors count even when the shell has pointed them at a file.
 fn is_stream(path: &Path) -> bool {
-    ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|root| path.starts_with(root))
-        || path.metadata().is_ok_and(|found| !found.is_file())
+    is_descriptor(path) || path.metadata().is_ok_and(|found| !found.is_file())
 }
 
 /// Fills a file beside `path`, syncs it, and renames it to `path`.

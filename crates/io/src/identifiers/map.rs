@@ -10,7 +10,7 @@ use super::{Entry, Identifiers, Standing, caseless};
 use crate::read::columns::{filled_columns, kind_of, names_proteins};
 use crate::read::profiles::natural;
 use crate::table::{Row, Table};
-use crate::{Result, limits};
+use crate::{Input, Result, limits};
 
 const SYMBOLS: [&str; 10] = [
     "symbol",
@@ -46,40 +46,42 @@ struct Layout {
 impl Identifiers {
     /// Reads the HGNC table, a UniProt export or a two-column map.
     pub fn read(path: Option<&Path>) -> Result<Self> {
-        path.map_or_else(|| Ok(Self::default()), read)
+        path.map_or_else(|| Ok(Self::default()), Self::from_input)
     }
-}
 
-fn read(path: &Path) -> Result<Identifiers> {
-    let mut table = Table::open(path)?;
-    let layout = layout(&mut table)?;
-    let (mut symbols, mut claims) = (Vec::new(), Vec::new());
-    while let Some(row) = table.next_row()? {
-        if layout
-            .locus_group
-            .is_some_and(|column| !row.text(column).eq_ignore_ascii_case("protein-coding gene"))
-        {
-            continue;
+    /// As [`Self::read`], from any input.
+    pub fn from_input(input: impl Into<Input>) -> Result<Self> {
+        let mut table = Table::open(input)?;
+        let layout = layout(&mut table)?;
+        let (mut symbols, mut claims) = (Vec::new(), Vec::new());
+        while let Some(row) = table.next_row()? {
+            if layout
+                .locus_group
+                .is_some_and(|column| !row.text(column).eq_ignore_ascii_case("protein-coding gene"))
+            {
+                continue;
+            }
+            let Some(symbol) = layout.symbol.iter().find_map(|&column| layout.names(row, column).next())
+            else {
+                continue;
+            };
+            let at = symbols.len() as u32;
+            symbols.push(symbol.to_owned());
+            claims.push((symbol.to_owned(), Standing::Symbol, at));
+            for &(column, standing) in &layout.others {
+                claims.extend(layout.names(row, column).map(|name| (name.to_owned(), standing, at)));
+            }
+            if claims.len() > 10 * limits::NAMES {
+                let cause = format!("the map holds more than the limit of {} names", 10 * limits::NAMES);
+                return Err(row.error(cause).fix("Export the identifiers of one organism"));
+            }
         }
-        let Some(symbol) = layout.symbol.iter().find_map(|&column| layout.names(row, column).next()) else {
-            continue;
-        };
-        let at = symbols.len() as u32;
-        symbols.push(symbol.to_owned());
-        claims.push((symbol.to_owned(), Standing::Symbol, at));
-        for &(column, standing) in &layout.others {
-            claims.extend(layout.names(row, column).map(|name| (name.to_owned(), standing, at)));
+        if symbols.is_empty() {
+            return Err(table.error("the identifier map names no protein"));
         }
-        if claims.len() > 10 * limits::NAMES {
-            let cause = format!("the map holds more than the limit of {} names", 10 * limits::NAMES);
-            return Err(row.error(cause).fix("Export the identifiers of one organism"));
-        }
+        // HGNC gives one accession to all the genes of an identical protein; the last of them stands for it.
+        Ok(settle(&symbols, claims, table.column(&["hgnc_id"]).is_some()))
     }
-    if symbols.is_empty() {
-        return Err(table.error("the identifier map names no protein"));
-    }
-    // HGNC gives one accession to all the genes of an identical protein; the last of them stands for it.
-    Ok(settle(&symbols, claims, table.column(&["hgnc_id"]).is_some()))
 }
 
 impl Layout {

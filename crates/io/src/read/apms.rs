@@ -6,7 +6,7 @@ mod matrix;
 mod raw;
 pub mod saint;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use baits::Controls;
 use layout::Layout;
@@ -17,11 +17,11 @@ use super::keys::{Keys, Role};
 use super::report_on;
 use crate::sources::{ApmsSource, Column};
 use crate::table::{Row, Table};
-use crate::{Result, limits};
+use crate::{Input, Result, limits};
 
 /// Reads one table. `bait_files` are SAINT's lists of which runs are controls.
-pub fn read(path: &Path, source: &ApmsSource, bait_files: &[PathBuf]) -> Result<RawScreen> {
-    let mut table = super::open_pairs(path, source.sheet.as_deref())?;
+pub fn read(input: impl Into<Input>, source: &ApmsSource, bait_files: &[PathBuf]) -> Result<RawScreen> {
+    let mut table = super::open_pairs(input, source.sheet.as_deref())?;
     let is_named = [&source.bait, &source.prey].iter().any(|set| matches!(set, Some(Column::Name(_))));
     if source.header.unwrap_or_else(|| is_named || table.width() > 4 || starts_with_pair_header(&table)) {
         table.read_header()?;

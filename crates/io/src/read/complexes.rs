@@ -5,14 +5,12 @@ mod organism;
 mod raw;
 mod tables;
 
-use std::path::Path;
-
 pub(crate) use raw::RawComplexes;
 
 use super::keys::Key;
 use crate::identifiers::name;
 use crate::table::Table;
-use crate::{Identifiers, Result};
+use crate::{Identifiers, Input, Result};
 
 /// A complex with its members as written, in file order. One from a plain list has an empty name.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,11 +22,11 @@ pub struct NamedComplex {
 /// Reads complexes of any size, repeats included. Of several columns of identifiers, the one is taken in which
 /// `is_known` accepts the most names, or else the first. `organism` defaults to human if the file has several.
 pub fn complexes(
-    path: &Path,
+    input: impl Into<Input>,
     organism: Option<&str>,
     is_known: impl Fn(&str) -> bool,
 ) -> Result<Vec<NamedComplex>> {
-    let RawComplexes { keys, complexes, .. } = read(path, organism)?;
+    let RawComplexes { keys, complexes, .. } = read(input, organism)?;
     let known = |position: usize| {
         let cells = (0..keys.len() as Key).map(|key| keys.cell(key, position));
         cells
@@ -46,13 +44,14 @@ pub fn complexes(
     Ok(complexes.into_iter().map(|(name, keys)| NamedComplex { name, members: members(keys) }).collect())
 }
 
-pub(crate) fn read(path: &Path, organism: Option<&str>) -> Result<RawComplexes> {
-    let mut table = Table::open(path)?;
+pub(crate) fn read(input: impl Into<Input>, organism: Option<&str>) -> Result<RawComplexes> {
+    let input = &Input::open(input)?;
+    let mut table = Table::open(input)?;
     if table.preview().len() > 0 {
         table.read_header()?;
     }
     match tables::Layout::of(&table) {
         Some(layout) => layout.read(table, organism),
-        None => list::read(path),
+        None => list::read(input),
     }
 }

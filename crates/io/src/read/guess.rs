@@ -1,7 +1,5 @@
 //! Tells what kind of input a file is, for writing a first config.
 
-use std::path::Path;
-
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
@@ -13,7 +11,7 @@ use super::profiles::{self, fraction_number};
 use crate::sources::ProfileSource;
 use crate::table::{Table, key};
 use crate::text::Lines;
-use crate::{Error, Result, SourceKind};
+use crate::{Error, Input, Result, SourceKind};
 
 /// What a file is for. Each is named like its key in a config.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -34,16 +32,18 @@ pub enum FileKind {
 }
 
 /// The likeliest kind, from a file's header and values. Fractions and samples are the hardest to tell apart.
-pub fn guess(path: &Path) -> Result<FileKind> {
-    match Lines::open(path)?.next_line()? {
+pub fn guess(input: impl Into<Input>) -> Result<FileKind> {
+    let input = &Input::open(input)?;
+    let path = input.name();
+    match Lines::open(input)?.next_line()? {
         Some((_, line)) if line.starts_with("format-version:") => return Ok(FileKind::Ontology),
         Some((_, line)) if line.starts_with("!gaf-version") => return Ok(FileKind::Annotations),
         _ => {}
     }
-    if is_list_of_complexes(path)? || is_named_gmt(path) {
+    if is_list_of_complexes(input)? || is_named_gmt(path) {
         return Ok(FileKind::Reference);
     }
-    let mut table = super::open_pairs(path, None)?;
+    let mut table = super::open_pairs(input, None)?;
     if saint::bait_columns(&table).is_some() || saint::is_prey_file(&table) {
         return Ok(FileKind::Apms);
     }
@@ -54,14 +54,14 @@ pub fn guess(path: &Path) -> Result<FileKind> {
         return Ok(by_values(&table, &filled));
     }
     table.read_header()?;
-    by_header(&table).map_or_else(|| of_profiles(path), Ok)
+    by_header(&table).map_or_else(|| of_profiles(input), Ok)
 }
 
 /// Lines of several lengths, with no header and next to no measurements.
-fn is_list_of_complexes(path: &Path) -> Result<bool> {
+fn is_list_of_complexes(input: &Input) -> Result<bool> {
     let is_value =
         |text: &str| text.parse::<f64>().is_ok_and(|number| number == 0.0 || number.fract() != 0.0);
-    let (mut lines, mut lengths) = (Lines::open(path)?, FxHashSet::default());
+    let (mut lines, mut lengths) = (Lines::open(input)?, FxHashSet::default());
     let (mut names, mut values) = (0, 0);
     while let Some((number @ ..200, line)) = lines.next_line()? {
         if number == 1 && split_names(line).any(names_proteins) {
@@ -136,8 +136,8 @@ fn holds_places(table: &Table, column: usize) -> bool {
 }
 
 /// Fractions are numbered, and a protein's neighbouring fractions are alike.
-fn of_profiles(path: &Path) -> Result<FileKind> {
-    let raw = profiles::read(path, &ProfileSource::default(), SourceKind::Cfms)?;
+fn of_profiles(input: &Input) -> Result<FileKind> {
+    let raw = profiles::read(input, &ProfileSource::default(), SourceKind::Cfms)?;
     let Some(table) = raw.experiments.first() else { return Ok(FileKind::Cfms) };
     let (mut neighbours, mut profiles) = (0.0, 0.0);
     for row in table.values.chunks_exact(table.columns.len().max(1)) {
@@ -160,11 +160,13 @@ fn of_profiles(path: &Path) -> Result<FileKind> {
 
 /// Checks that a file for validation starts like its kind and can be read to its end, and says how long it is.
 /// Their full readers need a finished map.
-pub fn skim(path: &Path, kind: FileKind) -> Result<String> {
-    if guess(path).ok() != Some(kind) {
+pub fn skim(input: impl Into<Input>, kind: FileKind) -> Result<String> {
+    let input = &Input::open(input)?;
+    let path = input.name();
+    if guess(input).ok() != Some(kind) {
         return Err(Error::new(path, "the file does not start like those of GO or STRING"));
     }
-    let (mut lines, mut count) = (Lines::open(path)?, 0);
+    let (mut lines, mut count) = (Lines::open(input)?, 0);
     while let Some((number, _)) = lines.next_line()? {
         count = number;
     }

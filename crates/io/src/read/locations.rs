@@ -1,13 +1,11 @@
 //! Annotated compartments: the Human Protein Atlas, UniProt, and lists of a protein and its places.
 
-use std::path::Path;
-
 use super::columns::{filled_columns, has_numbers, name_columns, names_proteins};
 use super::keys::{Key, Keys, Role};
 use super::report_on;
 use crate::sources::{Column, LocationSource};
 use crate::table::{Table, is_missing, key};
-use crate::{Result, SourceReport};
+use crate::{Input, Result, SourceReport};
 
 const UNIPROT_MARK: &str = "SUBCELLULAR LOCATION:";
 
@@ -25,8 +23,8 @@ pub fn names_locations(header: &str) -> bool {
 }
 
 /// Whether a file holds profiles over fractions, and not annotations.
-pub fn holds_profiles(path: &Path, source: &LocationSource) -> Result<bool> {
-    let mut table = super::open(path, source.sheet.as_deref())?;
+pub fn holds_profiles(input: impl Into<Input>, source: &LocationSource) -> Result<bool> {
+    let mut table = super::open(input, source.sheet.as_deref())?;
     table.read_header()?;
     let filled = filled_columns(&table);
     let numeric = filled.iter().filter(|&&column| has_numbers(&table, column)).count();
@@ -36,8 +34,8 @@ pub fn holds_profiles(path: &Path, source: &LocationSource) -> Result<bool> {
         && (is_long || numeric >= 3 && (!is_annotated || numeric * 2 > filled.len())))
 }
 
-pub fn read(path: &Path, source: &LocationSource) -> Result<RawLocations> {
-    let mut table = super::open(path, source.sheet.as_deref())?;
+pub fn read(input: impl Into<Input>, source: &LocationSource) -> Result<RawLocations> {
+    let mut table = super::open(input, source.sheet.as_deref())?;
     let is_named = [&source.id, &source.location].iter().any(|set| matches!(set, Some(Column::Name(_))));
     let is_header =
         |text: &str| names_proteins(text) || names_locations(text) && !text.contains(UNIPROT_MARK);

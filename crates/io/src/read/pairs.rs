@@ -1,13 +1,11 @@
 //! Lists of pairs: bare, scored or labelled.
 
-use std::path::Path;
-
 use super::columns::{filled_columns, has_numbers, sides, starts_with_pair_header};
 use super::keys::{Key, Keys, Role};
 use super::report_on;
 use crate::sources::{Column, PairSource};
 use crate::table::{Row, Table};
-use crate::{Result, SourceReport};
+use crate::{Input, Result, SourceReport};
 
 const SCORES: [&str; 10] = [
     "score",
@@ -36,13 +34,13 @@ pub struct EdgeList {
 }
 
 /// Reads `a b [score]`, with or without a header, and with any further columns.
-pub fn edges(path: &Path) -> Result<EdgeList> {
-    read(path, &PairSource::default(), Value::Score).map(EdgeList::from)
+pub fn edges(input: impl Into<Input>) -> Result<EdgeList> {
+    read(input, &PairSource::default(), Value::Score).map(EdgeList::from)
 }
 
 /// Reads the two names of every row, whatever else it holds.
-pub fn pairs(path: &Path) -> Result<EdgeList> {
-    read(path, &PairSource::default(), Value::None).map(EdgeList::from)
+pub fn pairs(input: impl Into<Input>) -> Result<EdgeList> {
+    read(input, &PairSource::default(), Value::None).map(EdgeList::from)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,8 +64,10 @@ impl From<RawPairs> for EdgeList {
     }
 }
 
-pub(crate) fn read(path: &Path, source: &PairSource, value: Value) -> Result<RawPairs> {
-    let mut table = super::open_pairs(path, source.sheet.as_deref())?;
+pub(crate) fn read(input: impl Into<Input>, source: &PairSource, value: Value) -> Result<RawPairs> {
+    let input = &input.into();
+    let path = input.name();
+    let mut table = super::open_pairs(input, source.sheet.as_deref())?;
     let is_named =
         [&source.a, &source.b, &source.score].iter().any(|set| matches!(set, Some(Column::Name(_))));
     if source.header.unwrap_or_else(|| is_named || starts_with_pair_header(&table)) {

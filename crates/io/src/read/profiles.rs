@@ -9,8 +9,6 @@ mod stacks;
 mod values;
 mod wide;
 
-use std::path::Path;
-
 pub use long::is_long;
 pub use order::{fraction_number, natural};
 pub use raw::{RawExperiment, RawProfiles};
@@ -18,10 +16,10 @@ use values::Values;
 
 use crate::sources::ProfileSource;
 use crate::table::Table;
-use crate::{Result, SourceKind};
+use crate::{Input, Result, SourceKind};
 
-pub fn read(path: &Path, source: &ProfileSource, kind: SourceKind) -> Result<RawProfiles> {
-    let mut table = super::open(path, source.sheet.as_deref())?;
+pub fn read(input: impl Into<Input>, source: &ProfileSource, kind: SourceKind) -> Result<RawProfiles> {
+    let mut table = super::open(input, source.sheet.as_deref())?;
     if !wide::lacks_header(&table) {
         table.read_header()?;
     }

@@ -1,18 +1,18 @@
 //! A list of proteins.
 
-use std::path::Path;
-
 use super::columns::names_proteins;
 use super::complexes::list::split_names;
 use super::keys::Keys;
-use crate::Result;
 use crate::table::Table;
 use crate::text::Lines;
+use crate::{Input, Result};
 
 /// The distinct names in a file, as written and in order: one a line, or several between spaces or commas.
 /// Under a header, only the column of names is read.
-pub fn proteins(path: &Path) -> Result<Vec<String>> {
-    let mut table = Table::open(path)?;
+pub fn proteins(input: impl Into<Input>) -> Result<Vec<String>> {
+    let input = &Input::open(input)?;
+    let path = input.name();
+    let mut table = Table::open(input)?;
     table.skip_titles();
     let mut keys = Keys::default();
     if table.preview().next().is_some_and(|first| first.texts().any(names_proteins)) {
@@ -22,7 +22,7 @@ pub fn proteins(path: &Path) -> Result<Vec<String>> {
             keys.add(row.text(column), path)?;
         }
     } else {
-        let mut lines = Lines::open(path)?;
+        let mut lines = Lines::open(input)?;
         while let Some((_, line)) = lines.next_line()? {
             for name in split_names(line) {
                 keys.add(name, path)?;

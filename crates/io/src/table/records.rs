@@ -7,7 +7,7 @@ use csv::StringRecord;
 
 use super::delimiter;
 use crate::text::{BUFFER, FENCE, Text, check_start};
-use crate::{Error, Result, limits};
+use crate::{Error, Input, Result, limits};
 
 const SAMPLE_BYTES: u64 = 1 << 16;
 const SAMPLE_LINES: usize = 12;
@@ -63,8 +63,8 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn open(path: &Path, sheet: Option<&str>) -> Result<Self> {
-        let mut text = Text::open(path, sheet)?;
+    pub fn open(input: &Input, sheet: Option<&str>) -> Result<Self> {
+        let (path, mut text) = (input.name(), Text::open(input, sheet)?);
         let mut sample = Vec::new();
         let complete = loop {
             let read = text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample);

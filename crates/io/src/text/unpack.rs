@@ -1,13 +1,13 @@
 //! Gzip and zip, told by their first bytes and not by the file's name.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::workbook;
+use crate::input::{Input, spool, too_large};
 use crate::{Error, Result, limits};
 
 type Bytes = Box<dyn Read + Send>;
@@ -19,13 +19,11 @@ const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Enough for a workbook in a zip file that a server gzipped.
 const LAYERS: usize = 4;
 
-/// The innermost bytes of `path`, and the worksheet read if there were several.
-pub fn open(path: &Path, sheet: Option<&str>) -> Result<(Bytes, Option<String>)> {
+/// The innermost bytes of `input`, and the worksheet read if there were several.
+pub fn open(input: &Input, sheet: Option<&str>) -> Result<(Bytes, Option<String>)> {
+    let path = input.name();
     let fail = |error: io::Error| Error::new(path, explain(error));
-    if path.is_dir() {
-        return Err(Error::new(path, "this is a folder").fix("Name the files in it, as in folder/*.tsv"));
-    }
-    let mut bytes: Bytes = Box::new(File::open(path).map_err(|error| Error::new(path, error))?);
+    let mut bytes: Bytes = Box::new(input.bytes()?);
     for _ in 0..LAYERS {
         let mut reader = BufReader::with_capacity(BUFFER, bytes);
         let start = reader.fill_buf().map_err(fail)?;
@@ -37,7 +35,8 @@ pub fn open(path: &Path, sheet: Option<&str>) -> Result<(Bytes, Option<String>)>
         if !zip && !old_excel {
             return Ok((Box::new(reader), None));
         }
-        let packed = spool(reader).map_err(fail)?;
+        // Archives are read from their end.
+        let packed = spool(reader, limits::FILE_BYTES).map_err(fail)?;
         if zip && let Some(entry) = only_entry(&packed).map_err(|error| Error::new(path, error))? {
             bytes = Box::new(entry);
             continue;
@@ -46,16 +45,6 @@ pub fn open(path: &Path, sheet: Option<&str>) -> Result<(Bytes, Option<String>)>
         return Ok((Box::new(Cursor::new(text)), sheet));
     }
     Err(Error::new(path, "this file is packed too many times over").fix("Unpack it first"))
-}
-
-/// Copies a stream to a nameless file, since archives are read from their end.
-fn spool(stream: impl Read) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    if io::copy(&mut stream.take(limits::FILE_BYTES + 1), &mut file)? > limits::FILE_BYTES {
-        return Err(io::Error::other(too_large(limits::FILE_BYTES)));
-    }
-    file.rewind()?;
-    Ok(file)
 }
 
 /// The one data file of a zip archive, or `None` if the archive is a workbook.
@@ -76,16 +65,12 @@ fn only_entry(packed: &File) -> io::Result<Option<File>> {
         !file.is_empty() && ![".", "readme", "licen"].iter().any(|start| file.starts_with(start))
     };
     match names.iter().filter(is_data).collect::<Vec<_>>()[..] {
-        [name] => spool(archive.by_name(name).map_err(damaged)?).map(Some).map_err(explain),
+        [name] => spool(archive.by_name(name).map_err(damaged)?, limit).map(Some).map_err(explain),
         ref files => Err(io::Error::other(format!(
             "the zip file holds {} data files, not one. Unpack it, and name the files to read",
             files.len()
         ))),
     }
-}
-
-pub fn too_large(limit: u64) -> String {
-    format!("unpacked, the file is larger than the limit of {} MiB", limit >> 20)
 }
 
 /// Says what a decompressor's complaint means.

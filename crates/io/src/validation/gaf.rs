@@ -1,13 +1,11 @@
 //! GO annotations in GAF 2.1 or 2.2.
 
-use std::path::Path;
-
 use plexmap_core::data::protein::Protein;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obo::Obo;
 use crate::text::Lines;
-use crate::{Error, Result};
+use crate::{Error, Input, Result};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Annotations {
@@ -31,12 +29,14 @@ struct Product {
 /// A product annotates the protein of its accession, and that of its symbol if no accession claims it (identical
 /// genes share one). Failing both, a synonym, where yeast keeps its ORF names, can find an unclaimed protein.
 pub fn read(
-    path: &Path,
+    input: impl Into<Input>,
     obo: &Obo,
     excluded_codes: &[String],
     find: impl Fn(&str) -> Option<Protein>,
 ) -> Result<Annotations> {
-    let (mut lines, mut found) = (Lines::open(path)?, Annotations::default());
+    let input = &input.into();
+    let path = input.name();
+    let (mut lines, mut found) = (Lines::open(input)?, Annotations::default());
     let mut products: FxHashMap<String, Product> = FxHashMap::default();
     while let Some((number, line)) = lines.next_line()? {
         if line.trim_start_matches('"').starts_with('!') || line.trim().is_empty() {

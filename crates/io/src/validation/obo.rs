@@ -1,12 +1,10 @@
 //! The Gene Ontology in OBO format.
 
-use std::path::Path;
-
 use plexmap_core::enrich::{Ontology, Term};
 use rustc_hash::FxHashMap;
 
 use crate::text::Lines;
-use crate::{Error, Result};
+use crate::{Error, Input, Result};
 
 /// The terms that are not obsolete, linked by `is_a` and `part_of`.
 pub struct Obo {
@@ -23,8 +21,10 @@ struct Stanza {
     obsolete: bool,
 }
 
-pub fn read(path: &Path) -> Result<Obo> {
-    let (mut lines, mut stanzas, mut in_term) = (Lines::open(path)?, Vec::new(), false);
+pub fn read(input: impl Into<Input>) -> Result<Obo> {
+    let input = &input.into();
+    let path = input.name();
+    let (mut lines, mut stanzas, mut in_term) = (Lines::open(input)?, Vec::new(), false);
     while let Some((_, line)) = lines.next_line()? {
         if line.starts_with('[') {
             in_term = line.trim_end() == "[Term]";

@@ -9,18 +9,18 @@ use rustc_hash::FxHashMap;
 
 use crate::table::Table;
 use crate::text::Lines;
-use crate::{Error, Result};
+use crate::{Error, Input, Result};
 
 const CHANNEL: [&str; 3] = ["experimental", "experiments", "experimentally_determined_interaction"];
 
 /// `names` translates STRING's own identifiers, and `proteins` is the number that `find` can give.
 pub fn read(
-    path: &Path,
+    input: impl Into<Input>,
     names: Option<&Path>,
     proteins: usize,
     find: impl Fn(&str) -> Option<Protein>,
 ) -> Result<Links> {
-    let mut table = Table::open(path)?;
+    let mut table = Table::open(input)?;
     table.read_header()?;
     let channel = table.column(&CHANNEL).ok_or_else(|| {
         let fix = "Use STRING's protein.links.detailed file: the combined score includes text mining";

@@ -9,6 +9,7 @@ mod properties;
 mod public_data;
 mod references;
 mod saved_forms;
+mod streams;
 
 use std::path::PathBuf;
 

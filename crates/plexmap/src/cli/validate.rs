@@ -38,7 +38,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let misuse = |problem| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, problem).exit();
-    match (args.map.is_file(), &args.out, &args.reference) {
+    let is_list = args.map.exists() && !args.map.is_dir();
+    match (is_list, &args.out, &args.reference) {
         (true, None, _) => misuse("a file of complexes needs --out FILE\n"),
         (false, _, Some(_)) if args.map.exists() => {
             misuse("a run keeps its own reference: leave out --reference\n")
@@ -52,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut inputs = files(validation)?;
     inputs.extend([args.config.clone()].into_iter().chain(config.sources.identifiers.clone()));
     match &args.out {
-        Some(out) if args.map.is_file() => {
+        Some(out) if is_list => {
             let given = args.reference.clone().map(Files::from).or(config.sources.reference.clone());
             let reference = given.unwrap_or_default().expand()?;
             let paths: Vec<&Path> = [&args.map].into_iter().chain(&reference).map(PathBuf::as_path).collect();

@@ -9,6 +9,8 @@ mod input_limits;
 mod inputs;
 mod library;
 mod output;
+#[cfg(unix)]
+mod pipes;
 mod reuse;
 mod run;
 mod scratch;

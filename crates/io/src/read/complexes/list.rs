@@ -7,7 +7,7 @@ use crate::read::columns::names_proteins;
 use crate::read::keys::{Keys, Role};
 use crate::table::{is_missing, key};
 use crate::text::{FENCE, Lines};
-use crate::{Error, Result, SourceReport, limits};
+use crate::{Error, Input, Result, SourceReport, limits};
 
 /// The names on a line. Between tabs, a semicolon joins a protein group; elsewhere it separates names.
 pub fn split_names(line: &str) -> impl Iterator<Item = &str> {
@@ -18,12 +18,13 @@ pub fn split_names(line: &str) -> impl Iterator<Item = &str> {
     names.filter(|name| !name.is_empty())
 }
 
-pub fn read(path: &Path) -> Result<RawComplexes> {
-    let lead = lead(path)?;
+pub fn read(input: &Input) -> Result<RawComplexes> {
+    let path = input.name();
+    let lead = lead(input)?;
     let is_gmt = lead == Lead::NameAndDescription;
     let mut keys = Keys::new(Role::Member, vec!["members".into()]);
     let mut complexes = Vec::new();
-    let mut lines = Lines::open(path)?;
+    let mut lines = Lines::open(input)?;
     while let Some((number, line)) = lines.next_line()? {
         let (name, members) = match line.splitn(3, '\t').collect::<Vec<_>>()[..] {
             [name, _, members] if is_gmt && !name.starts_with('#') => (Some(name), members),
@@ -78,8 +79,9 @@ enum Lead {
     NameAndDescription,
 }
 
-fn lead(path: &Path) -> Result<Lead> {
-    let (mut lines, mut seconds, mut widths) = (Lines::open(path)?, Vec::new(), Vec::new());
+fn lead(input: &Input) -> Result<Lead> {
+    let path = input.name();
+    let (mut lines, mut seconds, mut widths) = (Lines::open(input)?, Vec::new(), Vec::new());
     while let Some((..100, line)) = lines.next_line()? {
         let cells: Vec<&str> = line.trim().splitn(3, '\t').collect();
         if split_names(line).next().is_some() {
