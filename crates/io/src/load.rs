@@ -12,6 +12,7 @@ mod plan;
 mod profiles;
 mod raw;
 mod reference;
+mod repeats;
 mod tables;
 
 use std::path::Path;
@@ -135,7 +136,7 @@ fn build(
             profiles::build(&files, &job.files, &mut report, studies)
         }
         Raw::Locations(files) => annotations::locations(&files, &mut report, &mut evidence.locations),
-        Raw::Pairs(files) => annotations::pair_scores(&files, &mut report, &mut evidence.pairs),
+        Raw::Pairs(files) => annotations::pair_scores(&files, &mut report, &mut evidence.pairs)?,
         Raw::Complexes(files) => reference::complexes(&files, &mut report, &mut reference.complexes),
         Raw::Labels(files) => reference::labels(&files, &mut report, reference.pairs.insert(Vec::new())),
     };

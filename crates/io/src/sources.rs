@@ -61,6 +61,8 @@ pub struct ApmsSource {
     pub run: Option<Column>,
     pub count: Option<Column>,
     pub intensity: Option<Column>,
+    /// Whether the amounts are spectral counts, for a table whose headers do not say.
+    pub counts: Option<bool>,
     pub scores: Option<Vec<Column>>,
     /// Baits or runs that are controls, besides those that are named like one.
     pub controls: Vec<String>,

@@ -7,9 +7,10 @@ use plexmap_core::data::protein::{Edge, Protein};
 use rayon::prelude::*;
 
 use super::distinct::distinct;
-use crate::SourceReport;
+use super::repeats::Best;
 use crate::read::locations::RawLocations;
 use crate::read::pairs::RawPairs;
+use crate::{Error, Result, SourceReport};
 
 /// A protein is in every compartment that any of its rows names.
 pub fn locations(
@@ -37,18 +38,32 @@ pub fn locations(
     places.into_keys().collect()
 }
 
-pub fn pair_scores(files: &[RawPairs], report: &mut SourceReport, all: &mut Vec<PairScores>) -> Vec<Protein> {
-    let edges = best_edges(files, report, |_, _| {});
+pub fn pair_scores(
+    files: &[RawPairs],
+    report: &mut SourceReport,
+    all: &mut Vec<PairScores>,
+) -> Result<Vec<Protein>> {
+    let best_of = |file: &RawPairs| {
+        let scores = file.pairs.iter().map(|pair| pair.2 as f32);
+        Best::of(file.score_name.as_deref().unwrap_or_default(), scores, report)
+    };
+    let best: Vec<Best> = files.iter().map(best_of).collect();
+    if let Some(at) = best.iter().position(|&other| other != best[0]) {
+        let cause = format!("of this file and {}, only one holds error rates", report.files[0]);
+        return Err(Error::new(&report.files[at], cause).fix("Make it a source of its own"));
+    }
+    let edges = best_edges(files, best[0], report, |_, _| {});
     (report.columns, report.experiments) = (1, 1);
     let proteins = distinct(edges.iter().flat_map(|edge| [edge.a, edge.b]));
-    all.push(PairScores { name: report.name.clone(), edges, error_rates: false });
-    proteins
+    all.push(PairScores { name: report.name.clone(), edges, error_rates: best[0] == Best::Lowest });
+    Ok(proteins)
 }
 
-/// The sorted, distinct pairs of two different proteins, each with its highest score.
+/// The sorted, distinct pairs of two different proteins, each with its best score.
 /// `on_repeat` sees each edge that is dropped, and the one that is kept for it.
 pub fn best_edges(
     files: &[RawPairs],
+    best: Best,
     report: &mut SourceReport,
     mut on_repeat: impl FnMut(&Edge, &Edge),
 ) -> Vec<Edge> {
@@ -65,7 +80,7 @@ pub fn best_edges(
         }
     }
     report.matched = edges.len() as u64;
-    edges.par_sort_unstable_by(|x, y| (x.a, x.b).cmp(&(y.a, y.b)).then(y.score.total_cmp(&x.score)));
+    edges.par_sort_unstable_by(|x, y| (x.a, x.b).cmp(&(y.a, y.b)).then_with(|| best.order(x.score, y.score)));
     edges.dedup_by(|later, kept| {
         let repeats = (later.a, later.b) == (kept.a, kept.b);
         if repeats {

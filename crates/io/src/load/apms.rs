@@ -6,8 +6,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::distinct::distinct;
+use super::repeats::Best;
 use crate::read::apms::{RawObservation, RawScreen};
 use crate::read::keys::Key;
+use crate::read::profiles::are_counts;
 use crate::{Error, Result, SourceReport};
 
 /// A run as one file writes it: the file, the bait's label, the run's cells and the replicate.
@@ -18,11 +20,12 @@ pub fn build(
     report: &mut SourceReport,
     screens: &mut Vec<Purifications>,
 ) -> Result<Vec<Protein>> {
-    let (quantity, score_names) = (files[0].quantity, files[0].score_names.clone());
-    if let Some(at) =
-        files.iter().position(|file| file.quantity != quantity || file.score_names != score_names)
-    {
-        let cause = format!("its amounts or scores differ in kind from those of {}", report.files[0]);
+    let first = files.iter().position(|file| file.stated.is_some()).unwrap_or(0);
+    let (stated, score_names) = (files[first].stated, files[first].score_names.clone());
+    let differs =
+        |file: &RawScreen| file.stated.is_some() && file.stated != stated || file.score_names != score_names;
+    if let Some(at) = files.iter().position(differs) {
+        let cause = format!("its amounts or scores differ in kind from those of {}", report.files[first]);
         return Err(Error::new(&report.files[at], cause).fix("Make it a source of its own"));
     }
     let (baits, runs) = number_runs(files);
@@ -33,32 +36,49 @@ pub fn build(
         for (position, row) in file.rows.iter().enumerate() {
             if let (Some(&run), Some(prey)) = (runs.get(&written(at, row)), file.preys.protein(row.prey)) {
                 rows.push((run, prey, at as u32, position as u32));
-                matched += u64::from(row.replicate == 0);
+                matched += u64::from(row.opens_row);
             }
         }
     }
     rows.par_sort_unstable();
     let mut screen =
-        Purifications { name: report.name.clone(), quantity, baits, score_names, ..Purifications::default() };
-    let width = screen.score_names.len();
+        Purifications { name: report.name.clone(), baits, score_names, ..Purifications::default() };
+    let place = |&(_, _, file, row): &(u32, Protein, u32, u32)| (&files[file as usize], row as usize);
+    let best: Vec<Best> = (screen.score_names.iter().enumerate())
+        .map(|(at, name)| {
+            Best::of(name, rows.iter().map(place).map(|(file, row)| file.score(row, at)), report)
+        })
+        .collect();
     for repeats in rows.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let places = || repeats.iter().map(|&(_, _, file, row)| (&files[file as usize], row as usize));
+        let places = || repeats.iter().map(place);
         let amount = places().map(|(file, row)| file.rows[row].amount).fold(0.0, f32::max);
-        screen.observations.push(Observation { run: repeats[0].0, prey: repeats[0].1, amount: amount + 0.0 });
-        // Adding zero gives -0 and 0 the same bits, whichever `max` picks.
-        let best = |score: usize| {
-            places().map(|(file, row)| file.scores[row * width + score]).fold(f32::NAN, f32::max) + 0.0
-        };
-        screen.scores.extend((0..width).map(best));
+        screen.observations.push(Observation { run: repeats[0].0, prey: repeats[0].1, amount });
+        screen.scores.extend(best.iter().enumerate().map(|(at, best)| {
+            let scores = places().map(|(file, row)| file.score(row, at)).filter(|score| !score.is_nan());
+            // Adding zero gives -0 and 0 the same bits.
+            scores.min_by(|&a, &b| best.order(a, b)).unwrap_or(f32::NAN) + 0.0
+        }));
         report.merged +=
-            places().filter(|(file, row)| file.rows[*row].replicate == 0).count().saturating_sub(1) as u64;
+            places().filter(|(file, row)| file.rows[*row].opens_row).count().saturating_sub(1) as u64;
     }
+    screen.quantity = quantity(stated, &screen.observations);
     report.matched = matched;
     describe(&screen, report);
     let proteins =
         distinct(screen.observations.iter().map(|seen| seen.prey).chain(screen.baits.iter().copied()));
     screens.push(screen);
     Ok(proteins)
+}
+
+/// What a screen's amounts are. Only the observations that are kept count, since every layout has those.
+fn quantity(stated: Option<Quantity>, observations: &[Observation]) -> Quantity {
+    let amounts = || observations.iter().map(|seen| seen.amount);
+    match stated {
+        _ if amounts().all(|amount| amount == 1.0) => Quantity::Presence,
+        Some(stated) => stated,
+        None if are_counts(amounts()) => Quantity::Counts,
+        None => Quantity::Intensities,
+    }
 }
 
 fn written(file: usize, row: &RawObservation) -> Written {

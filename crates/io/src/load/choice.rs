@@ -4,6 +4,7 @@ use plexmap_core::data::protein::Proteins;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::identifier_columns::IdentifierColumns;
+use crate::read::apms::baits::{name_parts, without_replicate};
 use crate::read::keys::Role;
 
 /// For each table, the position of the column that shares the most names with the other sources.
@@ -56,6 +57,8 @@ pub struct Support<'a> {
     uses: FxHashMap<&'a str, (bool, u32)>,
     /// For names in columns that were not chosen, the name that their row has.
     synonyms: FxHashMap<&'a str, &'a str>,
+    /// The stems of names such as `orf_12`, whose numbers tell proteins apart and not replicates.
+    numbered: FxHashSet<&'a str>,
 }
 
 impl<'a> Support<'a> {
@@ -71,7 +74,8 @@ impl<'a> Support<'a> {
                 *files += 1;
             }
         }
-        let mut support = Self { known, uses, synonyms: FxHashMap::default() };
+        let numbered = uses.keys().filter_map(|name| without_replicate(name)).collect();
+        let mut support = Self { known, uses, numbered, synonyms: FxHashMap::default() };
         if tables.iter().any(|table| table.keys.role == Role::Bait) {
             let rows = tables.iter().zip(chosen).filter(|(table, _)| table.keys.role == Role::Protein);
             rows.for_each(|(table, &position)| support.learn_synonyms(table, position));
@@ -97,6 +101,13 @@ impl<'a> Support<'a> {
     /// `name` if a file other than a list of baits has it, or else what such a file calls it.
     pub fn find(&self, name: &'a str) -> Option<&'a str> {
         self.uses.contains_key(name).then_some(name).or_else(|| self.synonyms.get(name).copied())
+    }
+
+    /// The protein that a bait's label names. One that no other file has still loses its replicate's number.
+    pub fn bait(&self, label: &'a str) -> Option<&'a str> {
+        (self.find(label))
+            .or_else(|| name_parts(label).into_iter().find_map(|part| self.find(part)))
+            .or_else(|| without_replicate(label).filter(|stem| !self.numbered.contains(stem)))
     }
 
     /// The member that the reference has, else the most widely used, else the first.

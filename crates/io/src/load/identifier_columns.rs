@@ -16,8 +16,15 @@ pub struct IdentifierColumns<'a> {
 impl<'a> IdentifierColumns<'a> {
     pub fn new(source: usize, keys: &'a Keys) -> Self {
         let column = |position: usize| {
-            let mut groups: Vec<Group> =
-                (0..keys.len() as Key).map(|key| name::members(keys.cell(key, position))).collect();
+            // A matrix has names that a list lacks: those of only zeros, or only in controls.
+            let group = |key: Key| {
+                if keys.uses[key as usize] > 0 {
+                    name::members(keys.cell(key, position))
+                } else {
+                    Err(Reject::Blank)
+                }
+            };
+            let mut groups: Vec<Group> = (0..keys.len() as Key).map(group).collect();
             let named = groups.iter().flatten().count();
             let among_symbols =
                 groups.iter().flatten().filter(|group| name::is_digits(group[0])).count() * 2 < named;

@@ -215,12 +215,7 @@ impl<'a> Namer<'a> {
             }
             Self::Overlap(support) => {
                 let best = support.best(group);
-                let known = if role == Role::Bait {
-                    support.find(best).or_else(|| parts().into_iter().find_map(|part| support.find(part)))
-                } else {
-                    None
-                };
-                let protein = known.unwrap_or(best);
+                let protein = if role == Role::Bait { support.bait(best).unwrap_or(best) } else { best };
                 Ok(found((protein, Standing::Symbol), best, protein != best))
             }
         }

@@ -37,7 +37,7 @@ pub fn build(
                 columns: raw.columns.clone(),
                 proteins: rows.iter().map(|row| row.0).collect(),
                 values: rows.iter().flat_map(|row| row.1).copied().collect(),
-                counts: file.counts,
+                counts: file.holds_counts(),
                 ..Profiles::default()
             }));
         }

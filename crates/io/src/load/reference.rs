@@ -5,6 +5,7 @@ use plexmap_core::data::reference::{KnownComplex, LabelledPair};
 
 use super::annotations::best_edges;
 use super::distinct::distinct;
+use super::repeats::Best;
 use crate::SourceReport;
 use crate::read::complexes::RawComplexes;
 use crate::read::pairs::RawPairs;
@@ -42,7 +43,9 @@ pub fn complexes(
 
 pub fn labels(files: &[RawPairs], report: &mut SourceReport, pairs: &mut Vec<LabelledPair>) -> Vec<Protein> {
     let mut conflicts = 0;
-    let edges = best_edges(files, report, |later, kept| conflicts += u64::from(later.score != kept.score));
+    let edges = best_edges(files, Best::Highest, report, |later, kept| {
+        conflicts += u64::from(later.score != kept.score)
+    });
     pairs.extend(edges.iter().map(|edge| LabelledPair { a: edge.a, b: edge.b, positive: edge.score > 0.0 }));
     let positives = pairs.iter().filter(|pair| pair.positive).count();
     report.note(format!("{positives} positive and {} negative pairs", pairs.len() - positives));

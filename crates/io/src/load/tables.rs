@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::raw::Raw;
-use crate::read::apms::{RawObservation, RawScreen, quantity_of};
+use crate::read::apms::{RawObservation, RawScreen};
 use crate::read::complexes::RawComplexes;
 use crate::read::keys::{Key, Keys, Role};
 use crate::read::locations::RawLocations;
 use crate::read::pairs::RawPairs;
-use crate::read::profiles::{RawExperiment, RawProfiles, are_counts};
+use crate::read::profiles::{RawExperiment, RawProfiles};
 use crate::{Error, Result, SourceKind, SourceReport, limits};
 
 /// Experiments and known complexes, with proteins by name.
@@ -128,14 +128,7 @@ impl Parts {
     pub fn read(&self, source: &Path, kind: SourceKind) -> Result<Raw> {
         self.0.iter().try_for_each(|rows| check(rows, source, kind))?;
         Ok(match kind {
-            SourceKind::Apms => {
-                let mut screens = self.each(source, screen)?;
-                // Replicates must agree in what their amounts are.
-                let all: Vec<_> = screens.iter().flat_map(|screen| &screen.rows).copied().collect();
-                let quantity = quantity_of(&all);
-                screens.iter_mut().for_each(|screen| screen.quantity = quantity);
-                Raw::Apms(screens)
-            }
+            SourceKind::Apms => Raw::Apms(self.each(source, screen)?),
             SourceKind::Cfms | SourceKind::Expression | SourceKind::LocationProfiles => {
                 Raw::Profiles(self.each(source, profiles)?)
             }
@@ -196,8 +189,7 @@ fn profiles(rows: &[Row], source: &Path) -> Result<RawProfiles> {
         rows: rows.iter().map(|row| keys.add(&row.names[0], source)).collect::<Result<_>>()?,
         values: rows.iter().flat_map(|row| &row.values).copied().collect(),
     };
-    let counts = are_counts(experiment.values.iter().copied());
-    Ok(RawProfiles { keys, experiments: vec![experiment], counts, report: report(rows) })
+    Ok(RawProfiles { keys, experiments: vec![experiment], stated_counts: None, report: report(rows) })
 }
 
 fn screen(rows: &[Row], source: &Path) -> Result<RawScreen> {
@@ -205,14 +197,14 @@ fn screen(rows: &[Row], source: &Path) -> Result<RawScreen> {
     let run = runs.add("", source)?;
     let observe = |Row { names, values }: &Row| {
         let (bait, prey) = (baits.add(&names[0], source)?, preys.add(&names[1], source)?);
-        Ok(RawObservation { bait, run, replicate: 0, prey, amount: values[0] })
+        Ok(RawObservation { bait, run, replicate: 0, opens_row: true, prey, amount: values[0] })
     };
     Ok(RawScreen {
-        rows: rows.iter().map(observe).collect::<Result<_>>()?,
+        rows: rows.iter().filter(|row| row.values[0] > 0.0).map(observe).collect::<Result<_>>()?,
         baits,
         preys,
         runs,
-        quantity: Default::default(),
+        stated: None,
         score_names: Vec::new(),
         scores: Vec::new(),
         report: report(rows),
@@ -231,7 +223,7 @@ fn pairs(rows: &[Row], source: &Path) -> Result<RawPairs> {
         Ok((keys.add(&names[0], source)?, keys.add(&names[1], source)?, f64::from(values[0])))
     };
     let pairs = rows.iter().map(pair).collect::<Result<_>>()?;
-    Ok(RawPairs { keys, pairs, weighted: true, report: report(rows) })
+    Ok(RawPairs { keys, pairs, score_name: Some(String::new()), report: report(rows) })
 }
 
 fn complexes(rows: &[Row], source: &Path) -> Result<RawComplexes> {

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use baits::Controls;
 use layout::Layout;
-pub use raw::{RawObservation, RawScreen, quantity_of};
+pub use raw::{RawObservation, RawScreen};
 
 use super::columns::{Flags, starts_with_pair_header};
 use super::keys::{Keys, Role};
@@ -41,15 +41,12 @@ pub fn read(input: impl Into<Input>, source: &ApmsSource, bait_files: &[PathBuf]
         preys: Keys::of_columns(Role::Protein, &table, layout.preys.clone()),
         runs: Keys::of_columns(Role::Protein, &table, layout.runs.clone()),
         rows: Vec::new(),
-        quantity: layout.quantity.unwrap_or_default(),
+        stated: layout.quantity,
         score_names: layout.scores.iter().map(|&column| table.label(column).replace('"', "")).collect(),
         scores: Vec::new(),
         report,
     };
     read_rows(&mut table, &layout, &controls, &mut screen)?;
-    if layout.quantity.is_none() {
-        screen.quantity = quantity_of(&screen.rows);
-    }
     Ok(screen)
 }
 
@@ -76,7 +73,8 @@ fn read_rows(table: &mut Table, layout: &Layout, controls: &Controls, screen: &m
             let unusable = amounts
                 .iter()
                 .all(|amount| amount.is_nan())
-                .then_some("amount missing, negative or infinite");
+                .then_some("amount missing, negative or infinite")
+                .or_else(|| (!amounts.iter().any(|&amount| amount > 0.0)).then_some("amount of zero"));
             flags.reason(row).or(unusable).map(|reason| (reason, row.text(layout.preys[0])))
         };
         if let Some((reason, name)) = fault {
@@ -85,8 +83,9 @@ fn read_rows(table: &mut Table, layout: &Layout, controls: &Controls, screen: &m
             continue;
         }
         let prey = screen.preys.add_row(row)?;
-        for (replicate, &amount) in (0..).zip(&amounts) {
-            screen.rows.push(RawObservation { bait, run, replicate, prey, amount: amount.max(0.0) });
+        let seen = (0..).zip(&amounts).filter(|&(_, &amount)| amount > 0.0);
+        for (at, (replicate, &amount)) in seen.enumerate() {
+            screen.rows.push(RawObservation { bait, run, replicate, opens_row: at == 0, prey, amount });
             for &column in &layout.scores {
                 let score = row.number(column)? as f32;
                 infinite += u64::from(score.is_infinite());

@@ -154,7 +154,8 @@ fn of_profiles(input: &Input) -> Result<FileKind> {
     let is_marked = table.columns.iter().all(|name| fraction_number(name).is_some());
     let is_numbered = table.columns.iter().all(|name| name.contains(char::is_numeric));
     let is_signed = table.values.iter().any(|&value| value < 0.0);
-    let elutes = is_marked || is_numbered && !is_signed && (raw.counts || neighbours > 0.3 * profiles);
+    let elutes =
+        is_marked || is_numbered && !is_signed && (raw.holds_counts() || neighbours > 0.3 * profiles);
     Ok(if elutes { FileKind::Cfms } else { FileKind::Expression })
 }
 

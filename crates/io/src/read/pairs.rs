@@ -54,12 +54,14 @@ pub(crate) enum Value {
 pub(crate) struct RawPairs {
     pub keys: Keys,
     pub pairs: Vec<(Key, Key, f64)>,
-    pub weighted: bool,
+    /// The header of the scores: empty if they have none, and `None` if there are no scores.
+    pub score_name: Option<String>,
     pub report: SourceReport,
 }
 
 impl From<RawPairs> for EdgeList {
-    fn from(RawPairs { keys, pairs, weighted, report }: RawPairs) -> Self {
+    fn from(RawPairs { keys, pairs, score_name, report }: RawPairs) -> Self {
+        let weighted = score_name.is_some();
         Self { names: keys.into_names(), unscored: report.rows - pairs.len() as u64, edges: pairs, weighted }
     }
 }
@@ -103,7 +105,8 @@ pub(crate) fn read(input: impl Into<Input>, source: &PairSource, value: Value) -
             report.drop("no finite score", 1, &names.join(" "));
         }
     }
-    Ok(RawPairs { keys, pairs, weighted: column.is_some(), report })
+    let score_name = column.map(|column| table.header().get(column).cloned().unwrap_or_default());
+    Ok(RawPairs { keys, pairs, score_name, report })
 }
 
 fn columns(table: &Table, source: &PairSource, value: Value) -> Result<(usize, usize, Option<usize>)> {

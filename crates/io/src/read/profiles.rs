@@ -11,7 +11,7 @@ mod wide;
 
 pub use long::is_long;
 pub use order::{fraction_number, natural};
-pub use raw::{RawExperiment, RawProfiles};
+pub use raw::{RawExperiment, RawProfiles, are_counts};
 use values::Values;
 
 use crate::sources::ProfileSource;
@@ -40,7 +40,7 @@ pub fn read_table(mut table: Table, source: &ProfileSource, kind: SourceKind) ->
         wide::read(&mut table, source, kind, &mut values)?
     };
     values.report_to(&mut raw.report);
-    raw.counts = source.counts.unwrap_or(raw.counts || look_like_counts(&raw));
+    raw.stated_counts = source.counts.or(raw.stated_counts).or(names_intensities(&raw).then_some(false));
     raw.experiments.sort_by(|a, b| order::natural(&a.label, &b.label));
     for experiment in raw.experiments.iter_mut().filter(|_| kind == SourceKind::Cfms) {
         if experiment.reorder(&order::elution(&experiment.columns)) {
@@ -50,29 +50,13 @@ pub fn read_table(mut table: Table, source: &ProfileSource, kind: SourceKind) ->
     Ok(raw)
 }
 
-/// Small whole numbers, under headers that do not say they are intensities.
-fn look_like_counts(raw: &RawProfiles) -> bool {
+/// Whether the headers say that the values are intensities.
+fn names_intensities(raw: &RawProfiles) -> bool {
     let says_intensity = |text: &String| {
         ["intensit", "ibaq", "ratio", "lfq", "abundance"]
             .iter()
             .any(|word| text.to_lowercase().contains(word))
     };
     let headers = raw.experiments.iter().flat_map(|experiment| experiment.columns.first());
-    let values = raw.experiments.iter().flat_map(|experiment| &experiment.values).copied();
-    !headers.chain([&raw.report.layout]).any(says_intensity) && are_counts(values)
-}
-
-/// Whether the values other than zero are positive, mostly below 100, and nearly all whole:
-/// a spectrum that two proteins share is sometimes split between them.
-pub fn are_counts(values: impl Iterator<Item = f32>) -> bool {
-    let (mut all, mut small, mut split) = (0_usize, 0, 0);
-    for value in values.filter(|value| value.abs() > 0.0) {
-        if value < 0.0 {
-            return false;
-        }
-        all += 1;
-        small += usize::from(value < 100.0);
-        split += usize::from(value.fract() != 0.0);
-    }
-    small * 2 > all && split * 20 < all
+    headers.chain([&raw.report.layout]).any(says_intensity)
 }

@@ -235,7 +235,7 @@ fn no_output_lands_in_a_store() {
         "shard map 1/2",
         "export map --format gmt",
         "score map --proteins few.txt",
-        "cluster map/pairs.tsv.gz",
+        "cluster map/pairs.tsv.gz --method mcl",
     ] {
         dir.says(1, &format!("{words} --out map/plexmap-store/new"), "leads into a plexmap-store");
     }

@@ -70,7 +70,7 @@ fn every_command_reads_pipes_as_it_reads_files() {
     // Each word with a leading @ is given as a file, and then gzipped through a pipe.
     for words in [
         "check @config.toml",
-        "cluster @map/pairs.tsv.gz --out -",
+        "cluster @map/pairs.tsv.gz --method mcl --out -",
         "evaluate complexes @map/complexes.txt @all.txt --train @planted_known.txt --ids @ids.txt",
         "evaluate pairs @map/pairs.tsv.gz @all.txt --train @planted_known.txt",
         "compare @map/complexes.txt @planted_known.txt @all.txt",

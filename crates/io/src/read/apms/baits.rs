@@ -135,3 +135,12 @@ pub fn name_parts(label: &str) -> Vec<&str> {
     parts.retain(|part| part.len() > 1 && !is_digits(part) && !is_tag(part));
     parts
 }
+
+/// `LATS1` of a label such as `LATS1_2`, `LATS1_R2` or `LATS1_rep2`.
+pub fn without_replicate(label: &str) -> Option<&str> {
+    let (name, last) = label.rsplit_once('_')?;
+    let word = last.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_replicate =
+        (1..=2).contains(&(last.len() - word.len())) && (word.is_empty() || is_in(&FILLERS, word, false));
+    (is_replicate && !name.is_empty()).then_some(name)
+}

@@ -2,6 +2,7 @@
 
 use plexmap_core::data::evidence::Quantity;
 
+use super::raw::quantity_by_counts;
 use crate::read::columns::{filled_columns, has_numbers, is_measured, is_numeric, rank_names, sides};
 use crate::sources::{ApmsSource, Column};
 use crate::table::{Table, key, words};
@@ -113,6 +114,7 @@ impl Layout {
                 (layout.amount, layout.quantity) = (Some(column), Some(quantity));
             }
         }
+        layout.quantity = layout.amount.and(source.counts).map(quantity_by_counts).or(layout.quantity);
         layout.scores.retain(|&column| Some(column) != layout.amount);
         if let Some(scores) = &source.scores {
             layout.scores = scores.iter().map(|column| column.find(table)).collect::<Result<_>>()?;

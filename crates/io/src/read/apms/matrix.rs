@@ -1,9 +1,7 @@
 //! Matrices of baits by preys, either way round. A search engine's table of pull-downs is one.
 
-use plexmap_core::data::evidence::Quantity;
-
 use super::baits::Controls;
-use super::raw::{RawObservation, RawScreen, quantity_of};
+use super::raw::{RawObservation, RawScreen, quantity_by_counts};
 use crate::read::columns::{filled_columns, has_numbers, names_proteins};
 use crate::read::keys::{Key, Keys, Role};
 use crate::read::profiles::{self, RawProfiles};
@@ -26,10 +24,11 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
     let as_profiles = ProfileSource {
         id,
         quantity: source.quantity.clone(),
+        counts: source.counts,
         transposed: Some(false),
         ..ProfileSource::default()
     };
-    let RawProfiles { keys: mut rows, mut experiments, counts, mut report } =
+    let RawProfiles { keys: mut rows, mut experiments, stated_counts, mut report } =
         profiles::read_table(table, &as_profiles, SourceKind::Apms)?;
     let matrix = experiments.pop().unwrap_or_default();
     // Where the corner does not tell, a screen has fewer baits than preys.
@@ -39,8 +38,10 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
             && matrix.rows.len() < matrix.columns.len();
     report.layout += if rows_are_baits { ", a row for each bait" } else { ", a column for each bait" };
     let mut columns = Keys::new(Role::Protein, vec!["header".into()]);
-    let column_keys: Vec<Key> =
-        matrix.columns.iter().map(|name| columns.add(name, &path)).collect::<Result<_>>()?;
+    // Each column's key, and the number of earlier columns that have it.
+    let add =
+        |name: &String| columns.add(name, &path).map(|key| (key, columns.uses[key as usize] as u32 - 1));
+    let column_keys: Vec<(Key, u32)> = matrix.columns.iter().map(add).collect::<Result<_>>()?;
     rows.uses.fill(0);
     columns.uses.fill(0);
     let (mut baits, mut preys) = if rows_are_baits { (rows, columns) } else { (columns, rows) };
@@ -52,8 +53,12 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
     let mut runs = Keys::default();
     let run = runs.add("", &path)?;
     for (&row, amounts) in matrix.rows.iter().zip(matrix.values.chunks_exact(column_keys.len().max(1))) {
-        for (&column, &amount) in column_keys.iter().zip(amounts).filter(|(_, amount)| amount.abs() > 0.0) {
-            let (bait, prey) = if rows_are_baits { (row, column) } else { (column, row) };
+        for (&(column, repeat), &amount) in
+            column_keys.iter().zip(amounts).filter(|(_, amount)| amount.abs() > 0.0)
+        {
+            // Columns under one bait's name are its replicates.
+            let (bait, prey, replicate) =
+                if rows_are_baits { (row, column, 0) } else { (column, row, repeat) };
             report.rows += 1;
             if is_control[bait as usize] {
                 report.drop("control", 1, baits.shown(bait));
@@ -62,21 +67,16 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
             } else {
                 baits.uses[bait as usize] += 1;
                 preys.uses[prey as usize] += 1;
-                observations.push(RawObservation { bait, run, replicate: 0, prey, amount });
+                observations.push(RawObservation { bait, run, replicate, opens_row: true, prey, amount });
             }
         }
     }
-    let quantity = match quantity_of(&observations) {
-        Quantity::Presence => Quantity::Presence,
-        _ if counts => Quantity::Counts,
-        _ => Quantity::Intensities,
-    };
     Ok(RawScreen {
         baits,
         preys,
         runs,
         rows: observations,
-        quantity,
+        stated: stated_counts.map(quantity_by_counts),
         score_names: vec![],
         scores: vec![],
         report,

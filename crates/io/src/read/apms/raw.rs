@@ -4,7 +4,6 @@ use plexmap_core::data::evidence::Quantity;
 
 use crate::SourceReport;
 use crate::read::keys::{Key, Keys};
-use crate::read::profiles::are_counts;
 
 pub struct RawScreen {
     pub baits: Keys,
@@ -12,11 +11,19 @@ pub struct RawScreen {
     /// The cells that tell a bait's runs apart.
     pub runs: Keys,
     pub rows: Vec<RawObservation>,
-    pub quantity: Quantity,
+    /// What a header or a setting says that the amounts are.
+    pub stated: Option<Quantity>,
     pub score_names: Vec<String>,
     /// A row of `score_names.len()` for each of `rows`.
     pub scores: Vec<f32>,
     pub report: SourceReport,
+}
+
+impl RawScreen {
+    /// The score in the column `at` of `score_names`, for one of `rows`.
+    pub fn score(&self, row: usize, at: usize) -> f32 {
+        self.scores[row * self.score_names.len() + at]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -25,17 +32,13 @@ pub struct RawObservation {
     pub run: Key,
     /// The position in a cell such as `4|0|7`, which holds a count for each replicate.
     pub replicate: u32,
+    /// Whether it is the first that its row gave.
+    pub opens_row: bool,
     pub prey: Key,
+    /// Above zero: a matrix and a list cannot both tell a zero from a prey that was not seen.
     pub amount: f32,
 }
 
-/// What amounts are, where no header says.
-pub fn quantity_of(rows: &[RawObservation]) -> Quantity {
-    if rows.iter().all(|row| row.amount == 1.0) {
-        Quantity::Presence
-    } else if are_counts(rows.iter().map(|row| row.amount)) {
-        Quantity::Counts
-    } else {
-        Quantity::Intensities
-    }
+pub fn quantity_by_counts(are_counts: bool) -> Quantity {
+    if are_counts { Quantity::Counts } else { Quantity::Intensities }
 }

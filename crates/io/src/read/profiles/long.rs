@@ -140,5 +140,5 @@ pub fn read(table: &mut Table, source: &ProfileSource, values: &mut Values) -> R
     if repeats > 0 {
         report.note(format!("{repeats} values repeat a protein and sample; the largest was kept"));
     }
-    Ok(RawProfiles { keys, experiments, counts: false, report })
+    Ok(RawProfiles { keys, experiments, stated_counts: None, report })
 }

@@ -97,7 +97,7 @@ pub fn read(
     keys.one_row_each = experiments.len() == 1 && kind != SourceKind::Apms;
     let complete = |(label, experiment)| RawExperiment { label, columns: chosen.names.clone(), ..experiment };
     let experiments = experiments.into_iter().map(complete).collect();
-    Ok(RawProfiles { keys, experiments, counts: chosen.counts, report })
+    Ok(RawProfiles { keys, experiments, stated_counts: chosen.counts.then_some(true), report })
 }
 
 fn unusable(row: Row, names: &[usize], profile: &[f32]) -> Option<&'static str> {
@@ -168,5 +168,5 @@ pub fn read_transposed(
         }
         experiments.push(experiment);
     }
-    Ok(RawProfiles { keys, experiments, counts: false, report })
+    Ok(RawProfiles { keys, experiments, stated_counts: None, report })
 }

@@ -34,3 +34,24 @@ fn a_repeated_pair_keeps_its_highest_score() {
     assert_eq!(loaded.evidence.pairs[0].edges, [plexmap_core::data::protein::Edge::new(0, 1, 0.75)]);
     assert_eq!((loaded.reports[0].merged, dropped(&loaded.reports[0], "")), (1, 3));
 }
+
+#[test]
+fn a_repeated_pair_keeps_its_lowest_error_rate() {
+    for (header, other, kept, error_rates) in
+        [("pvalue", 0.5, 0.25, true), ("pvalue", 9.0, 9.0, false), ("score", 0.5, 0.5, false)]
+    {
+        let text = format!("protein_a\tprotein_b\t{header}\nA\tB\t{other}\nB\tA\t0.25\n");
+        let loaded = Inputs::of("pairs", text).load();
+        let pairs = &loaded.evidence.pairs[0];
+        assert_eq!((pairs.edges.len(), pairs.edges[0].score, pairs.error_rates), (1, kept, error_rates));
+        assert_eq!(loaded.reports[0].notes.iter().any(|note| note.contains("error rates")), error_rates);
+    }
+}
+
+#[test]
+fn error_rates_and_other_scores_are_not_one_source() {
+    let mut inputs = Inputs::of("pairs", "protein_a\tprotein_b\tfdr\nA\tB\t0.5\n");
+    let other = inputs.file("scores.tsv", "protein_a\tprotein_b\tscore\nA\tB\t0.5\n");
+    inputs.sources.pairs[0].file.0.push(other);
+    assert_mentions(&inputs.error(), &["scores.tsv", "only one holds error rates"]);
+}
