@@ -56,7 +56,7 @@ fn is_stream(path: &Path) -> bool {
 
 /// Fills a file beside `path`, syncs it, and renames it to `path`.
 pub(super) fn replace(path: &Path, fill: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let parent = path.parent().filter(|parent| !parent.is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(parent)?;
     // tempfile's own files are private to their owner; these get the usual permissions.
     let mut partial = tempfile::Builder::new()

@@ -23,7 +23,7 @@ pub fn complexes(
         members.dedup();
         if members.len() < 2 {
             let example =
-                if name.is_empty() { keys.first().map_or("", |&key| file.keys.shown(key)) } else { name };
+                if name.is_empty() { keys.first().map_or_default(|&key| file.keys.shown(key)) } else { name };
             report.drop("complex of fewer than two proteins", 1, example);
         } else {
             known.push(KnownComplex { name: name.clone(), members });

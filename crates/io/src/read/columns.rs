@@ -118,7 +118,7 @@ pub fn kind_of(table: &Table, column: usize) -> Option<Kind> {
 /// Orders columns of identifiers, the most reliable first. Numbers count as Entrez identifiers only under a
 /// header that says so, or for want of anything else: row numbers and GI numbers look the same.
 pub fn rank_names(table: &Table, mut columns: Vec<usize>) -> Vec<usize> {
-    let header = |column: usize| table.header().get(column).map_or(String::new(), |name| key(name));
+    let header = |column: usize| table.header().get(column).map_or_default(|name| key(name));
     let is_doubtful = |&column: &usize| {
         kind_of(table, column) == Some(Kind::Number)
             && !["gene", "entrez"].iter().any(|w| header(column).contains(w))

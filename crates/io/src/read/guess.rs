@@ -146,8 +146,7 @@ fn of_profiles(input: &Input) -> Result<FileKind> {
         let mean = row.iter().sum::<f64>() / row.len() as f64;
         let variance: f64 = row.iter().map(|value| (value - mean).powi(2)).sum();
         if variance > 0.0 {
-            neighbours +=
-                row.windows(2).map(|pair| (pair[0] - mean) * (pair[1] - mean)).sum::<f64>() / variance;
+            neighbours += row.array_windows().map(|[a, b]| (a - mean) * (b - mean)).sum::<f64>() / variance;
             profiles += 1.0;
         }
     }

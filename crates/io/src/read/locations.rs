@@ -65,7 +65,7 @@ pub fn read(input: impl Into<Input>, source: &LocationSource) -> Result<RawLocat
         }
         if found.is_empty() {
             let reason = if is_uncertain { "only uncertain locations" } else { "no location" };
-            report.drop(reason, 1, names.first().map_or("", |&column| row.text(column)));
+            report.drop(reason, 1, names.first().map_or_default(|&column| row.text(column)));
         } else {
             rows.push((keys.add_row(row)?, found));
         }

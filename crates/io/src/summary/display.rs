@@ -31,7 +31,7 @@ impl fmt::Display for SourceReport {
             |label: &str, text: String| writeln!(f, "  {label:<9} {}", text.replace(char::is_control, " "));
         let more =
             if self.files.len() > 1 { format!(" and {} more", self.files.len() - 1) } else { String::new() };
-        line("file", format!("{}{more}", self.files.first().map_or("", String::as_str)))?;
+        line("file", format!("{}{more}", self.files.first().map_or_default(String::as_str)))?;
         line("layout", self.layout.clone())?;
         let kinds: Vec<String> =
             self.identifier_kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();

@@ -19,7 +19,7 @@ pub fn guess(sample: &[u8]) -> u8 {
         return b'\t';
     }
     // Of equals the last wins, so the order is that of rising preference.
-    let fits = [b' ', b',', b';', b'\t'].map(|delimiter| (fit(sample, delimiter), delimiter));
+    let fits = b" ,;\t".map(|delimiter| (fit(sample, delimiter), delimiter));
     fits.into_iter().max_by_key(|&(fit, _)| fit).map_or(b'\t', |(_, delimiter)| delimiter)
 }
 

@@ -83,7 +83,7 @@ fn localised(text: &str, decimal: char, thousands: char) -> Option<f64> {
     // Some accounting and database exports put the minus sign last.
     let negative = text.strip_prefix(['-', '−']).or_else(|| text.strip_suffix('-'));
     let (text, sign) = negative.map_or((text, 1.0), |rest| (rest, -1.0));
-    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| sign > 0.0);
+    let bracketed = text.strip_circumfix('(', ')').filter(|_| sign > 0.0);
     let (text, sign) = bracketed.map_or((text, sign), |inner| (inner, -1.0));
     let (whole, fraction) = text.split_once(decimal).map_or((text, None), |(a, b)| (a, Some(b)));
     let mut groups = whole.split([thousands, ' ', '\u{a0}', '\u{202f}', '\'', '’']);

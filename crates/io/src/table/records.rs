@@ -20,7 +20,7 @@ pub struct Record {
 
 impl Record {
     pub fn text(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", trim)
+        self.cells.get(column).map_or_default(trim)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -49,7 +49,7 @@ fn trim(cell: &str) -> &str {
     }
     let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
     let cell = cell.trim_matches(is_blank);
-    let quoted = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|c| c.strip_suffix('"'));
+    let quoted = cell.trim_prefix('=').strip_circumfix('"', '"');
     quoted.map_or(cell, |inner| inner.trim_matches(is_blank))
 }
 

@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut files = Files(args.files).expand()?;
     // A shell makes the file that it redirects to before a folder is listed.
     files.retain(|file| file.extension().is_none_or(|ending| ending != "toml"));
-    let kinds: Vec<_> = files.par_iter().map(|file| guess(file)).collect();
+    let kinds: Vec<_> = files.par_iter().map(guess).collect();
     let mut by_kind = BTreeMap::<FileKind, Vec<PathBuf>>::new();
     for (file, kind) in files.iter().zip(kinds) {
         let kind = kind.context("cannot tell what kind of input this is; leave the file out")?;

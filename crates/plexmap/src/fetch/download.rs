@@ -12,17 +12,19 @@ use ureq::tls::{RootCerts, TlsConfig};
 const ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// Ends a download that trickles in just fast enough never to stall.
-const LONGEST: Duration = Duration::from_secs(2 * 60 * 60);
+const LONGEST: Duration = Duration::from_hours(2);
 
 pub struct Client(ureq::Agent);
 
 impl Client {
     /// `patience` is the longest wait for a connection, or for the next bytes.
     pub fn new(patience: Duration) -> Self {
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange, and these files are public")]
+        let provider = rustls::crypto::ring::default_provider();
         // The system's own certificates include those of an institute's proxy.
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+            .unversioned_rustls_crypto_provider(Arc::new(provider));
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .user_agent(concat!("plexmap/", env!("CARGO_PKG_VERSION")))

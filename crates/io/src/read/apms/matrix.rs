@@ -14,7 +14,7 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
     if filled.iter().filter(|&&column| has_numbers(&table, column)).count() < 2 {
         return Err(table.lacks("pair of bait and prey columns; name them with `bait` and `prey`"));
     }
-    let heads = |column: usize| table.header().get(column).map_or(String::new(), |name| key(name));
+    let heads = |column: usize| table.header().get(column).map_or_default(|name| key(name));
     let named = filled.iter().copied().find(|&column| {
         ["bait", "prey"].iter().any(|word| heads(column).starts_with(word))
             && (column == filled[0] || !has_numbers(&table, column))

@@ -77,7 +77,7 @@ impl Layout {
         let (mut entries, mut organisms) = (Vec::<Entry>::new(), Vec::new());
         let mut index = FxHashMap::<String, usize>::default();
         while let Some(row) = table.next_row()? {
-            let text = |column: Option<usize>| column.map_or("", |column| row.text(column)).to_owned();
+            let text = |column: Option<usize>| column.map_or_default(|column| row.text(column)).to_owned();
             let members = self.members.iter().enumerate().flat_map(|(position, &column)| {
                 split_members(row.text(column)).into_iter().map(move |member| (position, member))
             });
@@ -161,7 +161,7 @@ fn split_members(cell: &str) -> Vec<String> {
         let member = counted
             .filter(|(name, count)| !name.is_empty() && count.parse::<u32>().is_ok())
             .map_or(member, |(name, _)| name);
-        let group = member.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
+        let group = member.strip_circumfix(['(', '['], [')', ']']);
         group.map_or(member.to_owned(), |group| group.replace(',', ";"))
     };
     members.into_iter().map(bare).filter(|member| !member.is_empty()).collect()

@@ -97,7 +97,7 @@ pub fn read(table: &mut Table, source: &ProfileSource, values: &mut Values) -> R
     while let Some(row) = table.next_row()? {
         if let Some(reason) = flags.reason(row).or(row.text(sample).is_empty().then_some("no sample")) {
             report.rows += 1;
-            report.drop(reason, 1, names.first().map_or("", |&column| row.text(column)));
+            report.drop(reason, 1, names.first().map_or_default(|&column| row.text(column)));
             continue;
         }
         let cell = (keys.add_row(row)?, samples.add_row(row)?, values.get(row, value)?);
@@ -115,7 +115,7 @@ pub fn read(table: &mut Table, source: &ProfileSource, values: &mut Values) -> R
         present.iter().enumerate().for_each(|(at, &sample)| position[sample as usize] = at);
         cells.sort_unstable_by_key(|cell| (cell.0, cell.1));
         values.hold(cells.chunk_by(|a, b| a.0 == b.0).count().saturating_mul(present.len()), table.path())?;
-        repeats += cells.windows(2).filter(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1)).count();
+        repeats += cells.array_windows().filter(|[a, b]| (a.0, a.1) == (b.0, b.1)).count();
         let columns =
             present.iter().map(|&sample| samples.cells(sample).collect::<Vec<_>>().join("_")).collect();
         let mut experiment = RawExperiment { label, columns, ..RawExperiment::default() };

@@ -42,11 +42,13 @@ pub fn fraction_number(name: &str) -> Option<u64> {
 
 /// A well such as `P2B07`, as a number that rises along the plates.
 fn well_number(name: &str) -> Option<u64> {
-    numbers(name).windows(2).rev().find_map(|pair| match (&pair[0], pair[1].0.as_bytes(), pair[1].1) {
-        ((mark, plate @ ..1000), &[row @ b'a'..=b'p'], column @ ..25) if mark == "p" => {
-            Some((plate * 256 + u64::from(row)) * 25 + column)
+    numbers(name).array_windows().rev().find_map(|[plate, (row, column)]| {
+        match (plate, row.as_bytes(), *column) {
+            ((mark, plate @ ..1000), &[row @ b'a'..=b'p'], column @ ..25) if mark == "p" => {
+                Some((plate * 256 + u64::from(row)) * 25 + column)
+            }
+            _ => None,
         }
-        _ => None,
     })
 }
 

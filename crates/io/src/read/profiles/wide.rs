@@ -35,7 +35,7 @@ pub fn lacks_header(table: &Table) -> bool {
 /// Whether these are consecutive whole numbers in some order.
 fn is_numbering(mut numbers: Vec<f64>) -> bool {
     numbers.sort_by(f64::total_cmp);
-    numbers.len() > 4 && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0)
+    numbers.len() > 4 && numbers.array_windows().all(|[a, b]| b - a == 1.0)
 }
 
 /// Whether the proteins are the columns.
@@ -82,7 +82,7 @@ pub fn read(
             profile.push(values.get(row, column)?);
         }
         if let Some(reason) = flags.reason(row).or_else(|| unusable(row, &names, &profile)) {
-            report.drop(reason, 1, names.first().map_or("", |&column| row.text(column)));
+            report.drop(reason, 1, names.first().map_or_default(|&column| row.text(column)));
             continue;
         }
         values.hold(profile.len(), row.path())?;
