@@ -1,24 +1,21 @@
 //! Gene Ontology enrichment (Lugo-Martinez 2019, section 2.6): the one-sided hypergeometric test, judged
 //! against random sets of the same size.
 
+mod background;
 mod null;
 mod ontology;
 
-use std::cmp::Reverse;
-
 use rayon::prelude::*;
 
+pub use self::background::Background;
+use self::background::MIN_MEMBERS;
 pub use self::null::DRAWS;
 use self::null::Null;
 pub use self::ontology::{Ontology, Term};
 use crate::data::protein::Protein;
-use crate::hypergeometric::Hypergeometric;
 
 /// How many terms are reported for a complex.
 pub const TOP: usize = 3;
-
-/// A term is tested when at least this many members have it.
-const MIN_MEMBERS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Enrichment {
@@ -42,39 +39,7 @@ pub struct Hit {
     pub neg_ln_p: f64,
 }
 
-/// The terms of each protein of a background, with all their ancestors.
-pub struct Background {
-    proteins: Vec<Protein>,
-    /// For each of `proteins`, positions in `terms`.
-    annotated: Vec<Vec<u32>>,
-    /// Each term's position in the ontology and its number of proteins, the rarest first.
-    terms: Vec<(u32, usize)>,
-    tails: Hypergeometric,
-}
-
 impl Background {
-    /// `proteins` is sorted and distinct; those without an annotation count too. `annotations` pairs a protein
-    /// with a position in the ontology.
-    pub fn new(proteins: &[Protein], ontology: &Ontology, annotations: &[(Protein, u32)]) -> Self {
-        let mut direct = vec![Vec::new(); proteins.len()];
-        for (protein, term) in annotations {
-            proteins.binary_search(protein).into_iter().for_each(|at| direct[at].push(*term));
-        }
-        let mut annotated: Vec<Vec<u32>> = direct.par_iter().map(|terms| ontology.lineage(terms)).collect();
-        let mut sizes = vec![0; ontology.terms.len()];
-        annotated.iter().flatten().for_each(|&term| sizes[term as usize] += 1);
-        let mut terms: Vec<(u32, usize)> = (0..).zip(sizes).filter(|term| term.1 >= MIN_MEMBERS).collect();
-        terms.par_sort_by_cached_key(|&(term, size)| {
-            (size, Reverse(ontology.lineage(&[term]).len()), &ontology.terms[term as usize].id)
-        });
-        let mut places = vec![None; ontology.terms.len()];
-        (0..).zip(&terms).for_each(|(place, term)| places[term.0 as usize] = Some(place));
-        for list in &mut annotated {
-            *list = list.iter().filter_map(|&term| places[term as usize]).collect();
-        }
-        Self { proteins: proteins.to_vec(), annotated, terms, tails: Hypergeometric::new(proteins.len()) }
-    }
-
     /// The enrichment of each complex. Members outside the background are left out.
     pub fn test<M: AsRef<[Protein]> + Sync>(&self, complexes: &[M]) -> Vec<Enrichment> {
         let places = |members: &M| -> Vec<usize> {

@@ -2,13 +2,16 @@
 
 pub mod cluster;
 pub mod data;
+pub mod draw;
 pub mod enrich;
 pub mod evaluate;
 pub mod features;
 pub mod hypergeometric;
 pub mod map;
+pub mod method;
 pub mod metrics;
 pub mod model;
+pub mod pearson;
 mod ragged;
 pub mod score;
 pub mod select;

@@ -2,11 +2,10 @@
 
 mod build;
 
-use serde::{Deserialize, Serialize};
-
 use crate::data::protein::{Edge, Members};
+use crate::features::Support;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Map {
     /// Best first.
     pub complexes: Vec<Complex>,
@@ -16,7 +15,7 @@ pub struct Map {
     pub empty_because: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Complex {
     pub members: Members,
     /// The default preset's confidence; the weakest edge in the other presets.
@@ -35,7 +34,7 @@ pub struct Complex {
     pub copied_profile: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pair {
     pub edge: Edge,
     /// Calibrated on out-of-fold scores: an estimate among reference proteins.
@@ -47,27 +46,4 @@ pub struct Pair {
     pub support: Support,
     /// The two proteins' MS evidence is only one protein group's profile, copied.
     pub copied_profile: bool,
-}
-
-/// The kinds of evidence that speak for a pair.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Support {
-    pub apms: bool,
-    pub cfms: bool,
-    pub pairs: bool,
-    pub expression: bool,
-    pub location: bool,
-}
-
-impl Support {
-    pub fn has_ms(self) -> bool {
-        self.apms || self.cfms || self.pairs
-    }
-
-    pub fn names(self) -> impl Iterator<Item = &'static str> {
-        let Self { apms, cfms, pairs, expression, location } = self;
-        [(apms, "apms"), (cfms, "cfms"), (pairs, "pairs"), (expression, "expression"), (location, "location")]
-            .into_iter()
-            .filter_map(|(present, name)| present.then_some(name))
-    }
 }

@@ -1,13 +1,15 @@
 //! Cross-validated figures of a run, as `metrics.json` holds them.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Metrics {
     /// How the folds were made and how large their models were, in a sentence.
     pub method: String,
-    pub pairs: PairMetrics,
-    /// The best single feature of each source, on the same pairs, and the degree-only baseline.
+    /// Absent if the model was not trained in this run.
+    pub pairs: Option<PairMetrics>,
+    /// The best single feature of each source, on the same pairs. With folds over pairs, also the degree-only
+    /// baseline.
     pub single_sources: Vec<SingleSource>,
     /// Each source's share of the model's gain. The shares sum to 1.
     pub importance: Vec<Importance>,
@@ -16,12 +18,13 @@ pub struct Metrics {
     pub tiers: Vec<Tier>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct PairMetrics {
     pub average_precision: f64,
     pub prevalence: f64,
     pub positives: usize,
-    /// The yardstick's three views; absent where a view holds no positive.
+    /// The yardstick's three views; absent where a view holds no positive. Folds over proteins test only unseen
+    /// ones, so they have no such view apart.
     pub ap: f64,
     pub ap_unseen_proteins: Option<f64>,
     pub ap_small_complexes: Option<f64>,
@@ -31,7 +34,7 @@ pub struct PairMetrics {
     pub calibration: Vec<CalibrationBand>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct CalibrationBand {
     pub ms_evidence: bool,
     pub pairs: usize,
@@ -39,7 +42,7 @@ pub struct CalibrationBand {
     pub observed: f64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct SingleSource {
     pub source: String,
     pub feature: String,
@@ -47,13 +50,13 @@ pub struct SingleSource {
     pub curve: Vec<[f32; 2]>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Importance {
     pub source: String,
     pub share: f64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct ComplexMetrics {
     pub out_of_fold: bool,
     pub judged: usize,
@@ -61,7 +64,7 @@ pub struct ComplexMetrics {
     pub matching_f: f64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Tier {
     pub tier: u8,
     pub complexes: usize,

@@ -8,18 +8,18 @@ mod cell;
 mod cfms;
 mod context;
 mod knowledge;
+mod random;
 
 use std::ops::RangeInclusive;
 
-use rand::{RngExt, SeedableRng};
-use rand_distr::{Distribution, Poisson, StandardNormal};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::SeedableRng;
 
 use crate::data::evidence::{Evidence, Profiles};
 use crate::data::protein::{Edge, Members};
 use crate::data::reference::Reference;
 use cell::Cell;
 pub use knowledge::Term;
+use random::Random;
 
 /// The sizes that [`simulate`] takes.
 pub const PROTEINS: RangeInclusive<usize> = 200..=50_000;
@@ -88,21 +88,6 @@ pub fn simulate(settings: Settings) -> Result<Simulation, OutOfRange> {
         ..Evidence::default()
     };
     Ok(Simulation { evidence, reference, known, hidden, terms, links, independent })
-}
-
-type Random = Xoshiro256PlusPlus;
-
-fn normal(rng: &mut Random) -> f32 {
-    rng.sample(StandardNormal)
-}
-
-/// A factor around 1.
-fn log_normal(sigma: f32, rng: &mut Random) -> f32 {
-    (sigma * normal(rng)).exp()
-}
-
-fn poisson(mean: f32, rng: &mut Random) -> f32 {
-    Poisson::new(mean).map_or(0.0, |counts| counts.sample(rng))
 }
 
 #[cfg(test)]

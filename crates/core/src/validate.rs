@@ -1,6 +1,7 @@
 //! What a reference and independent evidence say about each complex (Lugo-Martinez 2019, sections 2.6, 3.4).
 
 pub mod coelution;
+mod mean;
 pub mod releases;
 pub mod string;
 
@@ -80,9 +81,4 @@ pub fn annotate(
         annotations.iter_mut().zip(coelution.minima(complexes)).for_each(|(a, r)| a.min_coelution = r);
     }
     annotations
-}
-
-fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let (sum, count) = values.fold((0.0, 0), |(sum, count), value| (sum + f64::from(value), count + 1));
-    (count > 0).then(|| (sum / f64::from(count)) as f32)
 }

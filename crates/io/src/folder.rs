@@ -24,3 +24,4 @@ pub(crate) use layout::SIMULATION_CONFIG;
 pub use results::Results;
 pub use run::{RunFolder, Staged};
 pub use value::{Kind, encode, load, save};
+pub(crate) use value::{Payload, damaged};

@@ -7,32 +7,30 @@ use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use name::Reject;
-use serde::{Deserialize, Serialize};
 
 /// An identifier map. The default has none, and takes names as written.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Identifiers {
     /// Sorted.
-    genes: Vec<String>,
+    pub(crate) genes: Vec<String>,
     /// Sorted by name without case, then by name, and distinct in name.
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     /// For each gene, the positions of its other names in `entries`.
-    aliases: Vec<Vec<u32>>,
+    pub(crate) aliases: Vec<Vec<u32>>,
     /// The [`opening`] of each entry: searching these touches far less memory than searching the names.
-    #[serde(skip)]
-    openings: OnceLock<Vec<u128>>,
+    pub(crate) openings: OnceLock<Vec<u128>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Entry {
-    name: String,
-    standing: Standing,
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub name: String,
+    pub standing: Standing,
     /// `None` if several genes have an equal claim.
-    gene: Option<u32>,
+    pub gene: Option<u32>,
 }
 
 /// How good a name's claim to a gene is, best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Standing {
     Symbol,
     Accession,

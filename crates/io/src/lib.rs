@@ -1,5 +1,6 @@
 //! Readers and writers of plexmap's file formats.
 
+pub mod archive;
 mod error;
 pub mod folder;
 mod identifiers;
@@ -7,6 +8,7 @@ pub mod input;
 pub mod limits;
 mod load;
 pub mod read;
+mod resolver;
 pub mod sources;
 pub mod summary;
 pub mod table;
@@ -18,5 +20,6 @@ pub use error::{Error, Result};
 pub use identifiers::Identifiers;
 pub use input::Input;
 pub use load::{Loaded, Tables, load, load_tables};
+pub use resolver::Resolver;
 pub use sources::Sources;
 pub use summary::{SourceKind, SourceReport};

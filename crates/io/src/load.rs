@@ -27,9 +27,8 @@ pub use tables::Tables;
 
 use crate::input::Pipes;
 use crate::sources::ProfileSource;
-use crate::{Error, Identifiers, Result, SourceKind, SourceReport, Sources};
+use crate::{Error, Identifiers, Resolver, Result, SourceKind, SourceReport, Sources};
 
-#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Loaded {
     pub evidence: Evidence,
     /// Empty if none was given.
@@ -37,6 +36,12 @@ pub struct Loaded {
     pub identifiers: Identifiers,
     /// One for each source, then the reference's.
     pub reports: Vec<SourceReport>,
+}
+
+impl Loaded {
+    pub fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(&self.evidence.proteins, &self.identifiers)
+    }
 }
 
 /// Reads all sources. The result does not depend on the order of any file's rows.

@@ -4,13 +4,13 @@ mod display;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::error::shorten;
 
 const EXAMPLES: usize = 5;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceKind {
     Apms,
@@ -45,7 +45,7 @@ impl std::fmt::Display for SourceKind {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct SourceReport {
     pub name: String,
     pub kind: SourceKind,
@@ -75,7 +75,7 @@ pub struct SourceReport {
     pub overlaps: Vec<Overlap>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Dropped {
     pub reason: String,
     pub count: u64,
@@ -84,7 +84,7 @@ pub struct Dropped {
 }
 
 /// The number of proteins shared with another source.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Overlap {
     pub source: String,
     pub proteins: usize,

@@ -6,7 +6,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
-use serde::{Deserialize, Serialize};
 
 /// Bins fit in seven bits, so that signed byte comparisons serve.
 pub const BINS: usize = 128;
@@ -19,12 +18,12 @@ const ROUNDER: f32 = 8_388_608.0;
 /// Enough values to choose a scale's shape.
 const PROBES: usize = 512;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
-    centre: f32,
-    stretch: f32,
-    offset: f32,
-    step: f32,
+    pub centre: f32,
+    pub stretch: f32,
+    pub offset: f32,
+    pub step: f32,
 }
 
 impl Scale {

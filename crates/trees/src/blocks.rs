@@ -82,6 +82,16 @@ impl Blocks {
         blocks
     }
 
+    /// One score for each of `rows`, from a scorer of blocks.
+    pub(crate) fn score(
+        matrix: &Matrix,
+        rows: &[u32],
+        scorer: impl Fn(&Self) -> Vec<f32> + Sync + Send,
+    ) -> Vec<f32> {
+        let score = |rows: &[u32]| scorer(&Self::of(matrix, rows)).into_iter().take(rows.len());
+        rows.par_chunks(7 * LANES).flat_map_iter(score).collect()
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }

@@ -1,5 +1,6 @@
 //! Gradient boosting for the logistic loss, with targets anywhere in [0, 1].
 
+pub(crate) mod margin;
 mod sample;
 pub(crate) mod tree;
 
@@ -7,8 +8,8 @@ use std::sync::OnceLock;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::{Deserialize, Serialize};
 
+use self::margin::UNIT;
 use self::sample::Sampler;
 use self::tree::{Branch, MAX_LEAVES, Tree};
 use crate::blocks::Blocks;
@@ -19,12 +20,10 @@ use crate::matrix::Matrix;
 use crate::rows::{Rows, Sheet};
 use crate::split::Penalty;
 
-/// Margins are 16-bit fixed-point log odds with this many steps to the unit.
-const UNIT: f32 = 1024.0;
 /// A Newton step past this, in log odds, rests on too little to be trusted.
 const LONGEST_STEP: f32 = 4.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Boosting {
     pub trees: usize,
     /// At most 32.
@@ -39,19 +38,14 @@ pub struct Boosting {
     pub seed: u64,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Booster {
     base: i16,
     trees: Vec<Tree>,
-    /// The hessian in each tree's leaves, which weighs them when a score is explained.
-    covers: Vec<[f32; MAX_LEAVES]>,
-    gains: Vec<f64>,
-    #[serde(skip)]
-    program: OnceLock<Program>,
-}
 
-pub fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-log_odds))
+    gains: Vec<f64>,
+
+    program: OnceLock<Program>,
 }
 
 impl Boosting {
@@ -90,16 +84,32 @@ impl Boosting {
 }
 
 impl Booster {
+    /// From its parts, if they are sound. There is a gain for each feature.
+    pub fn new(base: i16, trees: Vec<Tree>, gains: Vec<f64>) -> Option<Self> {
+        trees.iter().all(|tree| tree.is_sound(gains.len())).then(|| Self {
+            base,
+            trees,
+            gains,
+            program: OnceLock::new(),
+        })
+    }
+
+    /// The margin before any tree.
+    pub fn base(&self) -> i16 {
+        self.base
+    }
+
+    pub fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
     fn push(&mut self, nodes: &[grow::Node], boosting: &Boosting) {
-        let mut covers = [0.0; MAX_LEAVES];
-        let tree = Tree::new(nodes, |leaf, sum| {
-            covers[leaf] = sum.hessian.max(1e-6);
+        let tree = Tree::new(nodes, |sum| {
             let newton = (sum.gradient / (sum.hessian + boosting.l2)).clamp(-LONGEST_STEP, LONGEST_STEP);
             (newton * boosting.learning_rate * UNIT).round() as i16
         });
         grow::add_gains(nodes, &mut self.gains);
         self.trees.push(tree);
-        self.covers.push(covers);
     }
 
     /// The log odds of each row.
@@ -111,7 +121,7 @@ impl Booster {
 
     /// The log odds of each of `rows`.
     pub fn score(&self, matrix: &Matrix, rows: &[u32]) -> Vec<f32> {
-        matrix.score(rows, |blocks| self.margins(blocks, Kernel::best()))
+        Blocks::score(matrix, rows, |blocks| self.margins(blocks, Kernel::best()))
     }
 
     /// The fall in loss that each feature brought.
@@ -122,12 +132,12 @@ impl Booster {
     /// The log odds before any split, and how the splits on each feature moved them for one row.
     pub fn contributions(&self, row: &[u8]) -> (f32, Vec<f32>) {
         let (mut start, mut moved) = (f32::from(self.base) / UNIT, vec![0.0; row.len()]);
-        for (tree, covers) in self.trees.iter().zip(&self.covers) {
+        for tree @ Tree { covers, .. } in &self.trees {
             let mean = |leaves: std::ops::Range<usize>| {
-                let sum: f32 = leaves.clone().map(|leaf| covers[leaf] * f32::from(tree.values()[leaf])).sum();
+                let sum: f32 = leaves.clone().map(|leaf| covers[leaf] * f32::from(tree.values[leaf])).sum();
                 sum / covers[leaves].iter().sum::<f32>() / UNIT
             };
-            let mut leaves = 0..tree.values().len();
+            let mut leaves = 0..tree.values.len();
             start += mean(leaves.clone());
             for Branch { feature, threshold, from, to, .. } in tree.splits() {
                 if from == leaves.start {

@@ -8,7 +8,6 @@ use std::sync::OnceLock;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use self::tree::{Tree, VOTE};
 use crate::blocks::Blocks;
@@ -17,17 +16,29 @@ use crate::kernel::deep::Paths;
 use crate::kernel::{Kernel, deep};
 use crate::matrix::Matrix;
 use crate::rows::{Rows, Sheet};
-use crate::split::{Penalty, Sum};
+use crate::rule::Sum;
+use crate::split::Penalty;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Forest {
     trees: Vec<Tree>,
     gains: Vec<f64>,
-    #[serde(skip)]
+
     paths: OnceLock<Vec<Paths>>,
 }
 
 impl Forest {
+    /// From its parts, if they are sound. There is a gain for each feature.
+    pub fn new(trees: Vec<Tree>, gains: Vec<f64>) -> Option<Self> {
+        let is_sound = (1..=deep::MOST_TREES).contains(&trees.len())
+            && trees.iter().all(|tree| tree.is_sound(gains.len()));
+        is_sound.then(|| Self { trees, gains, paths: OnceLock::new() })
+    }
+
+    pub fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
     /// `labels` are those of `rows`. `grown` is called once for each finished tree.
     pub fn fit(
         matrix: &Matrix,
@@ -75,7 +86,7 @@ impl Forest {
     }
 
     pub fn score(&self, matrix: &Matrix, rows: &[u32]) -> Vec<f32> {
-        matrix.score(rows, |blocks| self.votes(blocks, 0.0, Kernel::best()))
+        Blocks::score(matrix, rows, |blocks| self.votes(blocks, 0.0, Kernel::best()))
     }
 
     /// The fall in impurity that each feature brought.

@@ -7,7 +7,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::matrix::Matrix;
 use crate::rows::Rows;
-use crate::split::{self, Penalty, Rule, Sum};
+use crate::rule::{Rule, Sum};
+use crate::split::{self, Penalty};
 
 pub struct Growth<'a> {
     pub matrix: &'a Matrix,

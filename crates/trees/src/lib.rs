@@ -12,11 +12,15 @@ mod grow;
 mod kernel;
 mod matrix;
 mod rows;
+mod rule;
 mod split;
 
 pub use bins::{ABSENT, BINS, Scale};
 pub use blocks::{Blocks, LANES};
-pub use boosting::{Booster, Boosting, logistic};
+pub use boosting::margin::logistic;
+pub use boosting::tree::{Step, Tree as BoostedTree};
+pub use boosting::{Booster, Boosting};
 pub use forest::Forest;
+pub use forest::tree::{Node, Tree as ForestTree};
 pub use kernel::{Kernel, ones, prefetch};
 pub use matrix::Matrix;

@@ -1,16 +1,14 @@
 //! Binned features, row by row.
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::bins::{BINS, Scale};
-use crate::blocks::{Blocks, LANES};
 
 /// Row-major bins: a row is a cache line or two, so any rows are cheap to pick out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matrix {
     features: usize,
-    #[serde(with = "serde_bytes")]
+
     bins: Vec<u8>,
 }
 
@@ -57,32 +55,22 @@ impl Matrix {
         counts.iter().map(|counts| (0..BINS).max_by_key(|&bin| counts[bin]).unwrap_or(0) as u8).collect()
     }
 
-    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
-        let rows = rows.into_iter();
-        let mut bins = Vec::with_capacity(rows.size_hint().0 * self.features);
-        rows.for_each(|row| bins.extend_from_slice(self.row(row)));
-        Self { features: self.features, bins }
+    /// Bins `rows`: feature `f` is `value(row, f)` on `scales[f]`.
+    pub fn of_values<R: Sync>(rows: &[R], scales: &[Scale], value: impl Fn(&R, usize) -> f32 + Sync) -> Self {
+        let mut bins = vec![0; rows.len() * scales.len()];
+        bins.par_chunks_mut(scales.len()).zip(rows).for_each(|(bins, row)| {
+            bins.iter_mut()
+                .zip(scales)
+                .enumerate()
+                .for_each(|(at, (bin, scale))| *bin = scale.bin(value(row, at)));
+        });
+        Self::new(scales.len(), bins)
     }
 
-    /// Bins rows of `N` values, on scales fitted to them.
-    pub fn of_values<const N: usize>(rows: &[[f32; N]]) -> Self {
-        let sample = || rows.iter().step_by(rows.len().div_ceil(20_000).max(1));
-        let scales: Vec<Scale> =
-            (0..N).into_par_iter().map(|at| Scale::fit(sample().map(|row| row[at]))).collect();
-        let bins: Vec<[u8; N]> =
-            rows.par_iter().map(|row| std::array::from_fn(|at| scales[at].bin(row[at]))).collect();
-        Self::new(N, bins.into_flattened())
-    }
-
-    pub fn select_features(&self, features: &[usize]) -> Self {
-        let rows = self.bins.chunks_exact(self.features);
-        Self::new(features.len(), rows.flat_map(|row| features.iter().map(|&f| row[f])).collect())
-    }
-
-    /// One score for each of `rows`, from a scorer of blocks.
-    pub(crate) fn score(&self, rows: &[u32], scorer: impl Fn(&Blocks) -> Vec<f32> + Sync + Send) -> Vec<f32> {
-        let score = |rows: &[u32]| scorer(&Blocks::of(self, rows)).into_iter().take(rows.len());
-        rows.par_chunks(7 * LANES).flat_map_iter(score).collect()
+    pub fn select(&self, rows: &[u32], features: &[usize]) -> Self {
+        let bins =
+            rows.iter().flat_map(|&row| features.iter().map(move |&feature| self.row(row as usize)[feature]));
+        Self::new(features.len(), bins.collect())
     }
 
     pub fn all_rows(&self) -> Vec<u32> {

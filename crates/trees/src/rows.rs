@@ -10,7 +10,7 @@ use fearless_simd::dispatch;
 use crate::blocks::Blocks;
 use crate::kernel::{Kernel, ones};
 use crate::matrix::Matrix;
-use crate::split::{Rule, Sum};
+use crate::rule::{Rule, Sum};
 
 /// With fewer rows than this in the average block, they are scattered.
 const SCATTERED: usize = 5;

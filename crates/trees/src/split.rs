@@ -9,28 +9,7 @@ use fearless_simd::{dispatch, f32x16, u64x8};
 use crate::bins::{ABSENT, BINS};
 use crate::kernel::{Kernel, ones};
 use crate::rows::Rows;
-
-#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(8))]
-pub struct Sum {
-    pub gradient: f32,
-    pub hessian: f32,
-}
-
-impl std::ops::AddAssign for Sum {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        *self = Self { gradient: self.gradient + other.gradient, hessian: self.hessian + other.hessian };
-    }
-}
-
-impl std::ops::Sub for Sum {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self { gradient: self.gradient - other.gradient, hessian: self.hessian - other.hessian }
-    }
-}
+use crate::rule::{Rule, Sum};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Penalty {
@@ -44,15 +23,6 @@ impl Penalty {
     fn fit(self, sum: Sum) -> f32 {
         sum.gradient * sum.gradient / (sum.hessian + self.l2)
     }
-}
-
-/// Rows whose bin is above `threshold` go right.
-#[derive(Clone, Copy, Debug)]
-pub struct Rule {
-    pub feature: u16,
-    pub threshold: u8,
-    pub gain: f32,
-    pub left: Sum,
 }
 
 /// Features that are counted in one pass over the rows.

@@ -1,11 +1,38 @@
 //! Experiments with their identifiers resolved. Everything is held in an order that does not depend on the
 //! order of the input rows.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::ops::RangeInclusive;
 
-use crate::data::protein::{Edge, Protein, Proteins};
+use crate::data::protein::{Edge, Protein, Proteins, distinct};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// The kinds of evidence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Apms,
+    Cfms,
+    Pairs,
+    Expression,
+    Location,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Apms, Self::Cfms, Self::Pairs, Self::Expression, Self::Location];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Apms => "AP-MS",
+            Self::Cfms => "CF-MS",
+            Self::Pairs => "pair scores",
+            Self::Expression => "expression",
+            Self::Location => "location",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Evidence {
     /// Every protein of any source or of the reference.
     pub proteins: Proteins,
@@ -18,12 +45,36 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn sources(&self) -> impl Iterator<Item = &str> {
-        let studies =
-            self.cfms.iter().chain(&self.expression).chain(&self.location_profiles).map(|s| &s.name);
-        let names =
-            self.apms.iter().map(|s| &s.name).chain(self.pairs.iter().map(|s| &s.name)).chain(studies);
-        names.chain(self.locations.iter().map(|s| &s.name)).map(String::as_str)
+    /// The kind and name of each source.
+    pub fn sources(&self) -> impl Iterator<Item = (Kind, &str)> {
+        (self.apms.iter().map(|source| (Kind::Apms, &*source.name)))
+            .chain(self.pairs.iter().map(|source| (Kind::Pairs, &*source.name)))
+            .chain(self.cfms.iter().map(|source| (Kind::Cfms, &*source.name)))
+            .chain(self.expression.iter().map(|source| (Kind::Expression, &*source.name)))
+            .chain(self.location_profiles.iter().map(|source| (Kind::Location, &*source.name)))
+            .chain(self.locations.iter().map(|source| (Kind::Location, &*source.name)))
+    }
+
+    pub fn fractionations(&self) -> impl Iterator<Item = &Profiles> {
+        self.cfms.iter().flat_map(|study| &study.experiments)
+    }
+
+    /// The proteins that some source names, sorted.
+    pub fn named(&self) -> Vec<Protein> {
+        let studies = self.cfms.iter().chain(&self.expression).chain(&self.location_profiles);
+        let screened = self.apms.iter().flat_map(|screen| {
+            screen.observations.iter().map(|seen| seen.prey).chain(screen.baits.iter().copied())
+        });
+        distinct(
+            screened
+                .chain(
+                    studies
+                        .flat_map(|study| &study.experiments)
+                        .flat_map(|table| table.proteins.iter().copied()),
+                )
+                .chain(self.pairs.iter().flat_map(|scores| &scores.edges).flat_map(|edge| [edge.a, edge.b]))
+                .chain(self.locations.iter().flat_map(|source| &source.sets).map(|set| set.0)),
+        )
     }
 
     /// The sources whose names pass `keep`, with the same proteins.
@@ -67,14 +118,14 @@ impl Evidence {
 }
 
 /// One source of profiles: a table for each experiment or replicate.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Study {
     pub name: String,
     pub experiments: Vec<Profiles>,
 }
 
 /// A proteins × columns table.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Profiles {
     /// Distinct within its study.
     pub name: String,
@@ -104,7 +155,7 @@ impl Profiles {
 }
 
 /// What the `amount` of an [`Observation`] is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Quantity {
     /// A bare list of interactors: every amount is 1.
     #[default]
@@ -114,7 +165,7 @@ pub enum Quantity {
 }
 
 /// One AP-MS or proximity-labelling screen, without its controls.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Purifications {
     pub name: String,
     pub quantity: Quantity,
@@ -126,19 +177,22 @@ pub struct Purifications {
     pub score_names: Vec<String>,
     /// A row of `score_names.len()` for each observation. Missing is NaN; nothing is infinite.
     pub scores: Vec<f32>,
+    /// A prey's mean is over the replicates that have a row for it, not over all of the bait's. Models in folders
+    /// of format 1 learned from such means.
+    pub listed_runs_only: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Observation {
     /// A position in [`Purifications::baits`].
     pub run: u32,
     pub prey: Protein,
-    /// Finite and not negative. Zero is a replicate that looked for the prey and did not see it.
+    /// Finite and not negative. Zero says no more than a missing row does.
     pub amount: f32,
 }
 
 /// Annotated compartments.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Locations {
     pub name: String,
     /// Sorted.
@@ -148,13 +202,20 @@ pub struct Locations {
 }
 
 /// Ready-made scores of pairs.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct PairScores {
     pub name: String,
     /// Sorted by proteins, distinct and finite.
     pub edges: Vec<Edge>,
     /// Whether the scores are [error rates](is_error_rate), of which the lowest is best.
     pub error_rates: bool,
+}
+
+impl PairScores {
+    /// The scores that speak for a pair.
+    pub fn supporting(&self) -> RangeInclusive<f32> {
+        if self.error_rates { 0.0..=0.05 } else { f32::MIN_POSITIVE..=f32::INFINITY }
+    }
 }
 
 /// Whether a column of scores holds p-values, q-values or the like, of which the lowest is best. Their

@@ -1,7 +1,5 @@
 //! Proteins as indices into one sorted list of names.
 
-use serde::{Deserialize, Serialize};
-
 /// A position in [`Proteins`]. Ordering by index is ordering by name.
 pub type Protein = u32;
 
@@ -9,7 +7,7 @@ pub type Protein = u32;
 pub type Members = Vec<Protein>;
 
 /// Sorted, distinct names, so that indices do not depend on the order of any input.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Proteins {
     names: Vec<String>,
 }
@@ -25,6 +23,10 @@ impl Proteins {
 
     pub fn name(&self, protein: Protein) -> &str {
         &self.names[protein as usize]
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Protein> + use<> {
+        0..self.len() as Protein
     }
 
     pub fn names(&self) -> &[String] {
@@ -45,13 +47,25 @@ impl<S: Into<String>> FromIterator<S> for Proteins {
     }
 }
 
+/// The distinct proteins among `all`, sorted, without sorting millions of repeats.
+pub fn distinct(all: impl Iterator<Item = Protein>) -> Members {
+    let mut seen = Vec::new();
+    all.for_each(|protein| {
+        if protein as usize >= seen.len() {
+            seen.resize(protein as usize + 1, false);
+        }
+        seen[protein as usize] = true;
+    });
+    (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
+}
+
 /// Every pair of `members`, the earlier one first.
 pub fn pairs_of(members: &[Protein]) -> impl Iterator<Item = (Protein, Protein)> + '_ {
     members.iter().enumerate().flat_map(move |(i, &a)| members[i + 1..].iter().map(move |&b| (a, b)))
 }
 
 /// An undirected scored pair, with `a < b`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
     pub a: Protein,
     pub b: Protein,

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Background, MIN_MEMBERS};
+use super::background::{Background, MIN_MEMBERS};
 
 /// Random sets of each size.
 pub const DRAWS: usize = 10_000;

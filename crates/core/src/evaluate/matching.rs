@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{ratio, total};
 use crate::data::protein::Protein;
 use crate::sets::assignment::heaviest;
+use crate::sets::matching::judge;
 use crate::sets::overlap::{Index, MATCH, Overlap};
 
 /// Scores from the best one-to-one matching, which redundant predictions cannot raise.
@@ -35,14 +36,6 @@ impl Matching {
             matching_f: ratio(2.0 * weight, (gold.len() + judged.len()) as f64),
         }
     }
-}
-
-/// The gold complexes that a prediction matches, or `None` if it is not judged.
-pub fn judge(members: &[Protein], gold: &Index, train: &Index) -> Option<Vec<Overlap>> {
-    gold.known(members).nth(1)?;
-    let matches: Vec<Overlap> = gold.overlaps(members).iter().copied().filter(|o| o.score > MATCH).collect();
-    let best = matches.iter().map(|found| found.score).fold(MATCH, f64::max);
-    (train.best_score(members) <= best).then_some(matches)
 }
 
 /// Scores in which each complex takes its best partner, however many others take it too.

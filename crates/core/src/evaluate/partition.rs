@@ -6,8 +6,9 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashSet;
 
-use crate::data::protein::{Members, Protein, pairs_of};
+use crate::data::protein::{Members, Protein, Proteins, pairs_of};
 use crate::data::reference::LabelledPair;
+use crate::draw::Draws;
 use crate::sets::overlap::{Index, union};
 
 #[derive(Clone, Copy, Debug)]
@@ -31,21 +32,23 @@ pub struct Side {
     pub proteins: Members,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Partition {
     /// [`TRAIN`] and [`TEST`].
     pub sides: [Side; 2],
     /// The number of complexes after merging.
     pub merged: usize,
     joined: FxHashSet<(Protein, Protein)>,
-    seed: u64,
+    /// Decides the side of a pair that both could have.
+    draws: Draws,
 }
 
 pub const TRAIN: usize = 0;
 pub const TEST: usize = 1;
 
 impl Partition {
-    pub fn new(complexes: &[Members], settings: Settings) -> Self {
+    pub fn new(complexes: &[Members], proteins: &Proteins, settings: Settings) -> Self {
+        let draws = Draws::new(proteins, settings.seed);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
         let mut merged = merge(complexes, settings.merge);
         merged.shuffle(&mut rng);
@@ -73,7 +76,8 @@ impl Partition {
             }
         }
         for (at, side) in sides.iter_mut().enumerate() {
-            let lost = |pair| own[1 - at].contains(pair) && owner(*pair, settings.seed) != at;
+            let lost =
+                |&(a, b): &(Protein, Protein)| own[1 - at].contains(&(a, b)) && draws.deal(a, b, 2) != at;
             side.positives
                 .extend(own[at].iter().filter(|pair| !lost(pair) && !listed[1 - at].contains(pair)));
             side.positives.sort_unstable();
@@ -82,7 +86,7 @@ impl Partition {
             side.proteins.sort_unstable();
             side.proteins.dedup();
         }
-        Self { sides, merged: merged.len(), joined, seed: settings.seed }
+        Self { sides, merged: merged.len(), joined, draws }
     }
 
     /// The positives and negatives of one side, sorted. There may be millions, so they are not stored.
@@ -92,17 +96,11 @@ impl Partition {
             let positive = self.joined.contains(&(a, b));
             let ours = match positive {
                 true => self.sides[side].positives.binary_search(&(a, b)).is_ok(),
-                false => !(in_other(a) && in_other(b)) || owner((a, b), self.seed) == side,
+                false => !(in_other(a) && in_other(b)) || self.draws.deal(a, b, 2) == side,
             };
             ours.then_some(LabelledPair { a, b, positive })
         })
     }
-}
-
-/// The side that gets a pair which both could have.
-fn owner((a, b): (Protein, Protein), seed: u64) -> usize {
-    let pair = u64::from(a) << 32 | u64::from(b);
-    usize::from(Xoshiro256PlusPlus::seed_from_u64(pair ^ seed.rotate_left(20)).random::<bool>())
 }
 
 /// Drops singletons, and replaces two similar complexes by their union until none are similar. Complexes are

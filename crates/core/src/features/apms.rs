@@ -6,11 +6,14 @@ use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
 use super::comppass::{self, Sighting};
-use super::direct::Direct;
+use super::direct::{Direct, Keep};
+use super::feature::{Family, Feature, FeatureSet, Link};
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
 use super::products::{Correlations, Products};
+use super::sink::Output;
 use super::vectors::Vectors;
-use super::{Family, Feature, FeatureSet, Filler, Kind, Link, Order, Part, Rank};
-use crate::data::evidence::{Purifications, Quantity};
+use crate::data::evidence::{Kind, Purifications, Quantity, is_error_rate};
 use crate::hypergeometric::Hypergeometric;
 
 /// A screen with the replicates of each bait combined into one experiment.
@@ -20,8 +23,8 @@ pub struct Screen<'a> {
     pub baits: Vec<Rank>,
     /// By prey, then bait.
     pub sightings: Vec<Sighting>,
-    /// Z and NWD of each sighting, if the screen has amounts.
-    pub comppass: Option<Vec<[f32; 2]>>,
+    /// Of each sighting, if the screen has amounts.
+    pub comppass: Option<Vec<comppass::Scores>>,
 }
 
 impl<'a> Screen<'a> {
@@ -30,8 +33,23 @@ impl<'a> Screen<'a> {
             .map(|seen| (order.rank(seen.prey), order.rank(source.baits[seen.run as usize]), seen.amount))
             .collect();
         rows.par_sort_unstable_by_key(|&(prey, bait, amount)| (prey, bait, amount.to_bits()));
+        let mut runs = vec![0; order.len()];
+        for run in source.observations.chunk_by(|a, b| a.run == b.run) {
+            let bait = order.rank(source.baits[run[0].run as usize]);
+            runs[bait as usize] += usize::from(run.iter().any(|seen| seen.amount > 0.0));
+        }
+        let sighting = |same: &[(Rank, Rank, f32)]| {
+            let (prey, bait, _) = same[0];
+            let seen = same.iter().map(|row| row.2).filter(|&amount| amount > 0.0);
+            Sighting::new(
+                bait,
+                prey,
+                seen,
+                if source.listed_runs_only { same.len() } else { runs[bait as usize] },
+            )
+        };
         let sightings: Vec<Sighting> = (rows.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)))
-            .map(|same| Sighting::new(same[0].1, same[0].0, same.iter().map(|row| row.2)))
+            .map(sighting)
             .filter(|sighting| sighting.replicates > 0)
             .collect();
         let mut baits: Vec<Rank> = sightings.iter().map(|sighting| sighting.bait).collect();
@@ -55,15 +73,16 @@ impl<'a> Screen<'a> {
         if !self.source.score_names.is_empty() {
             parts.push(Box::new(self.own_scores(order)));
         }
+        let mut outputs = Outputs::default();
         parts.push(Box::new(MatrixModel {
-            features: [
-                self.feature("matrix_model", Family::MatrixModel).supporting(SIGNIFICANT),
-                self.feature("shared_purifications", Family::MatrixModel).linking(Link::Purification),
-            ],
+            surprise: outputs.add(self.feature("matrix_model", Family::MatrixModel).supporting(SIGNIFICANT)),
+            shared: outputs
+                .add(self.feature("shared_purifications", Family::MatrixModel).linking(Link::Purification)),
+            outputs,
             presence: Products::new(preys.clone().map(|_, _| 1.0)),
             tails: Hypergeometric::new(self.baits.len()),
         }));
-        if set != FeatureSet::Humap {
+        if set.screen_correlations {
             let cells = self.sightings.iter().map(|seen| (seen.bait, seen.prey, seen.mean));
             let baits = Vectors::from_cells(order.len(), order.len(), cells);
             let prey_count = preys.rows().filter(|(_, row)| !row.is_empty()).count();
@@ -71,10 +90,9 @@ impl<'a> Screen<'a> {
                 [("prey_pearson", preys, self.baits.len()), ("bait_pearson", baits, prey_count)]
             {
                 let profiles = Correlations::new(vectors, dimensions, |_| 0.0);
-                parts.push(Box::new(Pearson {
-                    feature: self.feature(measure, Family::Neighbourhood),
-                    profiles,
-                }));
+                let mut outputs = Outputs::default();
+                let pearson = outputs.add(self.feature(measure, Family::Neighbourhood));
+                parts.push(Box::new(Pearson { outputs, pearson, profiles }));
             }
         }
         parts
@@ -83,30 +101,35 @@ impl<'a> Screen<'a> {
     fn bait_prey(&self, order: &Order) -> Direct {
         let found =
             |bait, prey| self.sightings.binary_search_by_key(&(prey, bait), |s| (s.prey, s.bait)).is_ok();
-        let measures: &[&str] = match self.source.quantity {
-            Quantity::Presence => &[],
-            Quantity::Intensities => &["z", "nwd"],
-            Quantity::Counts => &["z", "nwd", "entropy"],
-        };
-        let mut features =
-            vec![self.feature("bait_prey", Family::OwnScores).linking(Link::BaitPrey).supporting(1.0)];
-        features.extend(measures.iter().map(|measure| self.feature(measure, Family::OwnScores)));
-        let mut values = Vec::with_capacity(self.sightings.len() * features.len());
-        for (at, seen) in self.sightings.iter().enumerate() {
-            let reciprocal = self.baits.binary_search(&seen.prey).is_ok() && found(seen.prey, seen.bait);
-            let [z, nwd] = self.comppass.as_ref().map_or([f32::NAN; 2], |scores| scores[at]);
-            values.extend(&[1.0 + f32::from(reciprocal), z, nwd, seen.entropy][..features.len()]);
-        }
         let pairs: Vec<_> = self.sightings.iter().map(|seen| (seen.bait, seen.prey)).collect();
-        Direct::new(features, order.len(), &pairs, &values)
+        let (mut direct, own) =
+            (Direct::builder(order.len(), &pairs), |measure| self.feature(measure, Family::OwnScores));
+        direct.add(own("bait_prey").linking(Link::BaitPrey).supporting(1.0), Keep::Highest, |at| {
+            let (bait, prey) = pairs[at];
+            1.0 + f32::from(self.baits.binary_search(&prey).is_ok() && found(prey, bait))
+        });
+        if let Some(scores) = &self.comppass {
+            direct.add(own("z"), Keep::Highest, |at| scores[at].z);
+            direct.add(own("nwd"), Keep::Highest, |at| scores[at].nwd);
+        }
+        if self.source.quantity == Quantity::Counts {
+            direct.add(own("entropy"), Keep::Highest, |at| self.sightings[at].entropy);
+        }
+        direct.build()
     }
 
     fn own_scores(&self, order: &Order) -> Direct {
         let Purifications { baits, observations, score_names, scores, .. } = self.source;
         let pairs: Vec<_> =
             observations.iter().map(|o| (order.rank(baits[o.run as usize]), order.rank(o.prey))).collect();
-        let features = score_names.iter().map(|name| self.feature(name, Family::OwnScores)).collect();
-        Direct::new(features, order.len(), &pairs, scores)
+        let mut direct = Direct::builder(order.len(), &pairs);
+        for (column, name) in score_names.iter().enumerate() {
+            let score = |at: usize| scores[at * score_names.len() + column];
+            let keep =
+                if is_error_rate(name, (0..pairs.len()).map(score)) { Keep::Lowest } else { Keep::Highest };
+            direct.add(self.feature(name, Family::OwnScores), keep, score);
+        }
+        direct.build()
     }
 }
 
@@ -114,14 +137,16 @@ impl<'a> Screen<'a> {
 const SIGNIFICANT: f32 = 4.6;
 
 struct MatrixModel {
-    features: [Feature; 2],
+    outputs: Outputs,
+    surprise: Output,
+    shared: Output,
     presence: Products,
     tails: Hypergeometric,
 }
 
 impl Part for MatrixModel {
-    fn features(&self) -> Vec<Feature> {
-        self.features.to_vec()
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -135,8 +160,8 @@ impl Part for MatrixModel {
                     for column in shared.above_zero(simd) {
                         let size = sizes[column];
                         let surprise = self.tails.neg_ln_tail(shared[column] as usize, own.len(), size);
-                        sink.put_one(0, row, column, surprise as f32);
-                        sink.put_one(1, row, column, shared[column]);
+                        sink.put_one(self.surprise, row, column, surprise as f32);
+                        sink.put_one(self.shared, row, column, shared[column]);
                     }
                 }
             })
@@ -145,13 +170,14 @@ impl Part for MatrixModel {
 }
 
 struct Pearson {
-    feature: Feature,
+    outputs: Outputs,
+    pearson: Output,
     profiles: Correlations,
 }
 
 impl Part for Pearson {
-    fn features(&self) -> Vec<Feature> {
-        vec![self.feature.clone()]
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -160,7 +186,7 @@ impl Part for Pearson {
             dispatch!(Kernel::best().level(), simd => {
                 for (row, &rank) in rows.iter().enumerate() {
                     if correlator.varies(rank) {
-                        sink.put(simd, 0, row, &correlator.pearson(simd, rank));
+                        sink.put(simd, self.pearson, row, &correlator.pearson(simd, rank));
                     }
                 }
             })

@@ -5,14 +5,26 @@ use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
 use super::elution::{Elution, ProfileIds};
+use super::feature::{Family, Feature, Link, Scope};
 use super::lane::{Lane, bounded, larger};
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
 use super::products::{Correlations, Products};
+use super::sink::Output;
 use super::vectors::{Entry, Vectors, squares};
-use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
-use crate::data::evidence::Study;
+use crate::data::evidence::{Kind, Study};
+use crate::pearson::COELUTION;
+
+struct Measures {
+    pearson: Output,
+    cross_correlation: Output,
+    co_apex: Output,
+    distance: Output,
+}
 
 struct Coelution {
-    features: Vec<Feature>,
+    outputs: Outputs,
+    measures: Measures,
     profile_ids: ProfileIds,
     pearson: Correlations,
     /// Weighted cross-correlation at width 1 is the cosine.
@@ -25,21 +37,23 @@ struct Coelution {
 
 pub fn parts<'a>(study: &'a Study, order: &'a Order) -> impl ParallelIterator<Item = Box<dyn Part>> + 'a {
     study.experiments.par_iter().map(|profiles| {
-        let feature = |measure| {
-            Feature::new(&study.name, &format!("{}:{measure}", profiles.name), Kind::Cfms, Family::OwnScores)
+        let scope = Scope::Experiment { study: study.name.clone(), name: profiles.name.clone() };
+        let feature =
+            |measure| Feature::new(&study.name, measure, Kind::Cfms, Family::OwnScores).over(scope.clone());
+        let mut outputs = Outputs::default();
+        let measures = Measures {
+            pearson: outputs.add(feature("pearson").supporting(COELUTION)),
+            cross_correlation: outputs.add(feature("cross_correlation").linking(Link::Fractionation)),
+            co_apex: outputs.add(feature("co_apex")),
+            distance: outputs.add(feature("distance")),
         };
-        let features = vec![
-            feature("pearson").supporting(0.7),
-            feature("cross_correlation").linking(Link::Fractionation),
-            feature("co_apex"),
-            feature("distance"),
-        ];
-        Box::new(Coelution::new(features, Elution::new(profiles, order), order.len())) as Box<dyn Part>
+        Box::new(Coelution::new(outputs, measures, Elution::new(profiles, order), order.len()))
+            as Box<dyn Part>
     })
 }
 
 impl Coelution {
-    fn new(features: Vec<Feature>, elution: Elution, ranks: usize) -> Self {
+    fn new(outputs: Outputs, measures: Measures, elution: Elution, ranks: usize) -> Self {
         let (amounts, totals) = (&elution.amounts, elution.totals());
         let pearson = match elution.counts {
             true => with_poisson_noise(&elution, ranks),
@@ -54,7 +68,8 @@ impl Coelution {
         let sums = scaled.summarise(|row| row.iter().map(|entry| entry.1.abs()).sum());
         let shares = scaled.map(|rank, (_, share)| share / sums[rank as usize]);
         Self {
-            features,
+            outputs,
+            measures,
             pearson,
             unit: Products::new(amounts.clone().unit_length()),
             apexes: amounts.summarise(|row| peak(row).map_or(f32::NAN, |(fraction, _)| fraction as f32)),
@@ -84,8 +99,8 @@ fn with_poisson_noise(elution: &Elution, ranks: usize) -> Correlations {
 }
 
 impl Part for Coelution {
-    fn features(&self) -> Vec<Feature> {
-        self.features.clone()
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -101,16 +116,16 @@ impl Part for Coelution {
                 for (row, &rank) in rows.iter().enumerate().filter(|&(_, &rank)| self.profile_ids.has(rank)) {
                     let gap = self.profile_ids.comparable(rank, &profile_ids);
                     let pearson = correlator.pearson(simd, rank);
-                    sink.put(simd, 0, row, &Lane::each(|c| pearson[c] + gap[c]));
+                    sink.put(simd, self.measures.pearson, row, &Lane::each(|c| pearson[c] + gap[c]));
                     let cosine = unit.dot(simd, rank);
-                    sink.put(simd, 1, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
+                    sink.put(simd, self.measures.cross_correlation, row, &Lane::each(|c| bounded(cosine[c]) + gap[c]));
                     let apex = self.apexes[rank as usize];
-                    sink.put(simd, 2, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
+                    sink.put(simd, self.measures.co_apex, row, &Lane::each(|c| f32::from(apexes[c] == apex) + gap[c]));
                     let (dot, own) =
                         (shares.dot(simd, rank), self.share_squares[rank as usize]);
                     sink.put(
                         simd,
-                        3,
+                        self.measures.distance,
                         row,
                         &Lane::each(|c| {
                             1.0 - larger(own + squares[c] - 2.0 * dot[c], 0.0).sqrt() + gap[c]

@@ -5,7 +5,7 @@
 pub struct Sighting {
     pub bait: u32,
     pub prey: u32,
-    /// Over the replicates that have a row for the prey.
+    /// Over the bait's replicates.
     pub mean: f32,
     /// Replicates with an amount above zero.
     pub replicates: u32,
@@ -13,22 +13,30 @@ pub struct Sighting {
 }
 
 impl Sighting {
-    pub fn new(bait: u32, prey: u32, amounts: impl ExactSizeIterator<Item = f32> + Clone) -> Self {
-        let (count, total) = (amounts.len() as f32, amounts.clone().sum::<f32>());
+    /// `amounts` are those above zero, of `runs` replicates.
+    pub fn new(bait: u32, prey: u32, amounts: impl Iterator<Item = f32> + Clone, runs: usize) -> Self {
+        let (seen, count, total) = (amounts.clone().count(), runs as f32, amounts.clone().sum::<f32>());
         let surprise = |amount: f32| {
             let share = (amount + 1.0 / count) / (total + 1.0);
             -share * libm::log2f(share)
         };
-        let entropy = if count > 1.0 { amounts.clone().map(surprise).sum() } else { 0.0 };
-        let replicates = amounts.filter(|&amount| amount > 0.0).count() as u32;
-        Self { bait, prey, mean: total / count, replicates, entropy }
+        let all = std::iter::repeat_n(0.0, runs - seen).chain(amounts);
+        let entropy = if runs > 1 { all.map(surprise).sum() } else { 0.0 };
+        Self { bait, prey, mean: total / count, replicates: seen as u32, entropy }
     }
 }
 
-/// Z and the normalised weighted D score of each sighting. `sightings` are grouped by prey.
-pub fn scores(sightings: &[Sighting], experiments: usize) -> Vec<[f32; 2]> {
+#[derive(Clone, Copy)]
+pub struct Scores {
+    pub z: f32,
+    /// The normalised weighted D score.
+    pub nwd: f32,
+}
+
+/// The scores of each sighting. `sightings` are grouped by prey.
+pub fn scores(sightings: &[Sighting], experiments: usize) -> Vec<Scores> {
     let experiments = experiments as f64;
-    let mut scores: Vec<[f32; 2]> = Vec::with_capacity(sightings.len());
+    let mut scores: Vec<Scores> = Vec::with_capacity(sightings.len());
     for seen in sightings.chunk_by(|a, b| a.prey == b.prey) {
         // A bait's own abundance says nothing about how often it sticks to others.
         let amounts = seen.iter().filter(|s| s.bait != s.prey || seen.len() == 1).map(|s| f64::from(s.mean));
@@ -41,11 +49,14 @@ pub fn scores(sightings: &[Sighting], experiments: usize) -> Vec<[f32; 2]> {
             let amount = f64::from(sighting.mean);
             let weighted = (amount * libm::pow(specificity, sighting.replicates.into())).sqrt();
             let z = (amount - mean) / deviation;
-            [if z.is_finite() { z as f32 } else { f32::NAN }, weighted.clamp(0.0, 1e30) as f32]
+            Scores {
+                z: if z.is_finite() { z as f32 } else { f32::NAN },
+                nwd: weighted.clamp(0.0, 1e30) as f32,
+            }
         }));
     }
-    let norm = percentile_98(scores.iter().map(|[_, weighted]| *weighted).filter(|w| !w.is_nan()).collect());
-    scores.iter_mut().for_each(|[_, weighted]| *weighted /= norm.max(1e-6));
+    let norm = percentile_98(scores.iter().map(|scores| scores.nwd).filter(|w| !w.is_nan()).collect());
+    scores.iter_mut().for_each(|scores| scores.nwd /= norm.max(1e-6));
     scores
 }
 

@@ -6,22 +6,21 @@ use fearless_simd::{Simd, dispatch};
 use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
-use self::gaps::{ColumnGaps, FEWEST_SHARED, Gaps};
+use self::gaps::{ColumnGaps, FEWEST_SHARED, Gaps, Measured};
 use super::elution::ProfileIds;
+use super::feature::{Family, Feature, FeatureSet};
 use super::lane::{Lane, bounded, sums_of_products, when};
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
+use super::sink::Output;
 use super::vectors::Vectors;
 use super::whiten::Whitened;
-use super::{Family, Feature, FeatureSet, Filler, Kind, Order, Part, Rank};
-use crate::data::evidence::{Profiles, Study};
+use crate::data::evidence::{Kind, Profiles, Study};
 use crate::ragged::Ragged;
 
 const RIDGE: f32 = 0.5;
 /// Rows that share each read of the columns' values.
 const TOGETHER: usize = 3;
-
-/// A protein's value in one sample, and the tamed value that is whitened. Over the samples, each is centred and of
-/// unit length. Missing is zero.
-type Measured = [f32; 2];
 
 struct Table {
     samples: usize,
@@ -128,17 +127,21 @@ impl Columns<'_> {
 }
 
 struct Correlation {
-    features: Vec<Feature>,
+    outputs: Outputs,
+    pearson: Output,
+    whitened: Option<Output>,
     tables: Vec<Table>,
 }
 
 /// The mean over the study's tables.
 pub fn part(study: &Study, kind: Kind, set: FeatureSet, order: &Order) -> Box<dyn Part> {
     let family = if kind == Kind::Expression { Family::CoExpression } else { Family::CoLocalisation };
-    let mut features = vec![Feature::new(&study.name, "pearson", kind, family).supporting(0.7)];
-    features.extend((set == FeatureSet::Pooled).then(|| Feature::new(&study.name, "whitened", kind, family)));
+    let (mut outputs, feature) =
+        (Outputs::default(), |measure| Feature::new(&study.name, measure, kind, family));
+    let pearson = outputs.add(feature("pearson").supporting(0.7));
+    let whitened = set.pooled.then(|| outputs.add(feature("whitened")));
     let tables = study.experiments.par_iter().map(|table| Table::new(table, order)).collect();
-    Box::new(Correlation { features, tables })
+    Box::new(Correlation { outputs, pearson, whitened, tables })
 }
 
 /// The means of both measures over the tables that have them.
@@ -161,8 +164,8 @@ impl Means {
 }
 
 impl Part for Correlation {
-    fn features(&self) -> Vec<Feature> {
-        self.features.clone()
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -185,9 +188,10 @@ impl Part for Correlation {
                             }
                         }
                     }
-                    for (&(row, _), Means { sums, count }) in rows.iter().zip(&means) {
-                        for (feature, sum) in sums.iter().enumerate().take(self.features.len()) {
-                            sink.put(simd, feature, row, &Lane::each(|c| sum[c] / count[c]));
+                    for (&(row, _), Means { sums: [pearson, whitened], count }) in rows.iter().zip(&means) {
+                        sink.put(simd, self.pearson, row, &Lane::each(|c| pearson[c] / count[c]));
+                        if let Some(output) = self.whitened {
+                            sink.put(simd, output, row, &Lane::each(|c| whitened[c] / count[c]));
                         }
                     }
                 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::lane::Lane;
+use super::order::{Order, Rank};
 use super::vectors::Vectors;
-use super::{Order, Rank};
 use crate::data::evidence::{Evidence, Profiles};
 use crate::data::protein::Protein;
 
@@ -24,14 +24,14 @@ fn originals(profiles: &Profiles) -> impl Iterator<Item = Protein> {
 
 /// Which pairs share one profile in some fractionation.
 pub struct Copies {
-    /// For each protein with a copy: the experiment, and the profile's first profile_id there.
+    /// For each protein with a copy: the experiment, and the first protein with that profile there.
     groups: FxHashMap<Protein, Vec<(usize, Protein)>>,
 }
 
 impl Copies {
     pub fn new(evidence: &Evidence) -> Self {
         let mut groups: FxHashMap<Protein, Vec<_>> = FxHashMap::default();
-        for (at, profiles) in evidence.cfms.iter().flat_map(|study| &study.experiments).enumerate() {
+        for (at, profiles) in evidence.fractionations().enumerate() {
             for (&copy, original) in
                 profiles.proteins.iter().zip(originals(profiles)).filter(|(a, b)| *a != b)
             {
@@ -47,11 +47,11 @@ impl Copies {
     }
 }
 
-/// Who has a profile in an experiment. Copies share a value, and a protein without a profile has NaN.
+/// Which profile each protein has in an experiment. Copies share a value, and a protein without a profile has NaN.
 pub struct ProfileIds(pub Vec<f32>);
 
 impl ProfileIds {
-    /// The rows that are `usable`, by rank, and their profile_ids.
+    /// The rows that are `usable`, by rank, and their ids.
     pub fn select<'a>(
         profiles: &'a Profiles,
         order: &Order,
@@ -79,7 +79,7 @@ impl ProfileIds {
         Self::gap(self.0[rank as usize], columns)
     }
 
-    /// As [`Self::comparable`], from the row's profile_id.
+    /// As [`Self::comparable`], from the row's id.
     #[inline(always)]
     pub fn gap(own: f32, columns: &Lane) -> Lane {
         Lane::each(|column| super::lane::when((columns[column] - own).abs() > 0.0, 0.0))

@@ -1,5 +1,7 @@
 //! One value for each column of a tile. Loops over a lane compile to a few vector instructions.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use plexmap_trees::ones;
@@ -33,14 +35,21 @@ impl Lane {
         S::f32s::from_slice(simd, &self.0[first..][..S::f32s::LEN])
     }
 
+    /// A bit for each column whose value is in `range`.
+    #[inline(always)]
+    pub fn within<S: Simd>(&self, simd: S, range: &RangeInclusive<f32>) -> u64 {
+        let mut mask = 0;
+        for (at, values) in self.0.as_chunks().0.iter().enumerate() {
+            let values = f32x16::load_array_ref(simd, values);
+            mask |= (values.simd_ge(*range.start()) & values.simd_le(*range.end())).to_bitmask() << (16 * at);
+        }
+        mask
+    }
+
     /// The columns whose value is positive.
     #[inline(always)]
     pub fn above_zero<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> {
-        let mut mask = 0;
-        for (at, values) in self.0.as_chunks().0.iter().enumerate() {
-            mask |= f32x16::load_array_ref(simd, values).simd_gt(0.0).to_bitmask() << (16 * at);
-        }
-        ones(mask)
+        ones(self.within(simd, &(f32::MIN_POSITIVE..=f32::INFINITY)))
     }
 
     #[inline(always)]

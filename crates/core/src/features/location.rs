@@ -4,14 +4,21 @@
 use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
+use super::feature::{Family, Feature};
 use super::lane::{Lane, smaller, when};
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
 use super::products::Products;
+use super::sink::Output;
 use super::vectors::Vectors;
-use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
-use crate::data::evidence::Locations;
+use crate::data::evidence::{Kind, Locations};
 
 struct Sets {
-    source: String,
+    outputs: Outputs,
+    overlap: Output,
+    equal: Output,
+    jaccard: Output,
+    inclusion: Output,
     members: Products,
     sizes: Vec<f32>,
 }
@@ -23,13 +30,22 @@ pub fn part(locations: &Locations, order: &Order) -> Box<dyn Part> {
         .flat_map(|(protein, set)| set.iter().map(|&at| (order.rank(*protein), at, 1.0)));
     let members = Vectors::from_cells(order.len(), locations.compartments.len(), cells);
     let sizes = members.summarise(|set| when(!set.is_empty(), set.len() as f32));
-    Box::new(Sets { source: locations.name.clone(), members: Products::new(members), sizes })
+    let feature = |measure| Feature::new(&locations.name, measure, Kind::Location, Family::CoLocalisation);
+    let mut outputs = Outputs::default();
+    Box::new(Sets {
+        overlap: outputs.add(feature("overlap")),
+        equal: outputs.add(feature("equal")),
+        jaccard: outputs.add(feature("jaccard").supporting(0.5)),
+        inclusion: outputs.add(feature("inclusion")),
+        outputs,
+        members: Products::new(members),
+        sizes,
+    })
 }
 
 impl Part for Sets {
-    fn features(&self) -> Vec<Feature> {
-        let feature = |measure| Feature::new(&self.source, measure, Kind::Location, Family::CoLocalisation);
-        vec![feature("overlap"), feature("equal"), feature("jaccard").supporting(0.5), feature("inclusion")]
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -43,12 +59,12 @@ impl Part for Sets {
                         (self.sizes[rank as usize], panel.dot(simd, rank));
                     let union = Lane::each(|c| own + sizes[c] - shared[c]);
                     let both = |c: usize, value| when(sizes[c] > 0.0, value);
-                    sink.put(simd, 0, row, &Lane::each(|c| both(c, shared[c])));
-                    sink.put(simd, 1, row, &Lane::each(|c| both(c, f32::from(shared[c] == union[c]))));
-                    sink.put(simd, 2, row, &Lane::each(|c| shared[c] / union[c]));
+                    sink.put(simd, self.overlap, row, &Lane::each(|c| both(c, shared[c])));
+                    sink.put(simd, self.equal, row, &Lane::each(|c| both(c, f32::from(shared[c] == union[c]))));
+                    sink.put(simd, self.jaccard, row, &Lane::each(|c| shared[c] / union[c]));
                     sink.put(
                         simd,
-                        3,
+                        self.inclusion,
                         row,
                         &Lane::each(|c| both(c, f32::from(shared[c] == smaller(own, sizes[c])))),
                     );

@@ -5,13 +5,16 @@ use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
 use super::apms::Screen;
-use super::direct::Direct;
+use super::direct::{Direct, Keep};
+use super::feature::{Family, Feature, Scope};
 use super::lane::{Lane, when};
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
 use super::per_protein::PerProtein;
 use super::products::Products;
+use super::sink::Output;
 use super::vectors::{Entry, Vectors};
-use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
-use crate::data::evidence::PairScores;
+use crate::data::evidence::{Kind, PairScores};
 use crate::sets::sums::SparseSums;
 
 const POOLED: &str = "all screens";
@@ -25,15 +28,18 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
         return Vec::new();
     }
     let kind = if screens.is_empty() { Kind::Pairs } else { Kind::Apms };
-    let feature = |measure| Feature::new(POOLED, measure, kind, Family::Neighbourhood);
+    let feature =
+        |measure: &str| Feature::new(POOLED, measure, kind, Family::Neighbourhood).over(Scope::Screens);
     let graph = graph(screens, scores, order);
     let degrees = graph.summarise(|row| row.iter().map(|entry| entry.1).sum());
     let damping: Vec<f32> = degrees.iter().map(|degree| 1.0 / (degree + 2.0).sqrt()).collect();
-    let (mut pairs, mut values) = (Vec::new(), Vec::new());
-    for (a, row) in graph.rows() {
-        pairs.extend(row.iter().map(|&(b, _)| (a, b)));
-        values.extend(row.iter().flat_map(|&(b, w)| [w, w * damping[a as usize] * damping[b as usize]]));
-    }
+    let (pairs, weights): (Vec<_>, Vec<f32>) =
+        graph.rows().flat_map(|(a, row)| row.iter().map(move |&(b, weight)| ((a, b), weight))).unzip();
+    let mut direct = Direct::builder(order.len(), &pairs);
+    direct.add(feature("weight"), Keep::Highest, |at| weights[at]);
+    direct.add(feature("specific_weight"), Keep::Highest, |at| {
+        weights[at] * damping[pairs[at].0 as usize] * damping[pairs[at].1 as usize]
+    });
     // Each protein is its own partner, so that a bait and its prey have partners in common.
     let closed = graph
         .rows()
@@ -43,30 +49,24 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
     let damped = closed.map(|_, (b, weight)| weight * damping[b as usize]);
     let steps = damped.clone().map(|a, (_, weight)| weight * damping[a as usize]);
     vec![
-        Box::new(Direct::new(
-            vec![feature("weight"), feature("specific_weight")],
-            order.len(),
-            &pairs,
-            &values,
-        )),
-        Overlap::part(vec![feature("two_step_cosine")], walk(&steps, order.len())),
-        Overlap::part(vec![feature("partner_cosine"), feature("shared_partners")], damped),
-        Box::new(PerProtein {
-            feature: feature("degree"),
-            values: degrees.iter().map(|d| libm::log1pf(*d)).collect(),
-        }),
+        Box::new(direct.build()),
+        Overlap::part(feature("two_step_cosine"), None, walk(&steps, order.len())),
+        Overlap::part(feature("partner_cosine"), Some(feature("shared_partners")), damped),
+        PerProtein::part("degree", feature, degrees.iter().map(|d| libm::log1pf(*d)).collect()),
     ]
 }
 
-/// An edge weighs 1 for each screen and direction that lists it; less, in a screen with amounts, if CompPASS
+/// An edge weighs 1 for each screen and direction that supports it; less, in a screen with amounts, if CompPASS
 /// finds it unspecific.
 fn graph(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vectors {
     let sighted = screens.iter().flat_map(|screen| {
-        let weight = |at: usize| screen.comppass.as_ref().map_or(1.0, |s| s[at][1].powi(2).min(1.0));
+        let weight = |at: usize| screen.comppass.as_ref().map_or(1.0, |s| s[at].nwd.powi(2).min(1.0));
         screen.sightings.iter().enumerate().map(move |(at, seen)| (seen.bait, seen.prey, weight(at)))
     });
-    let listed =
-        scores.iter().flat_map(|s| &s.edges).map(|edge| (order.rank(edge.a), order.rank(edge.b), 1.0));
+    let listed = scores
+        .iter()
+        .flat_map(|s| s.edges.iter().filter(|edge| s.supporting().contains(&edge.score)))
+        .map(|edge| (order.rank(edge.a), order.rank(edge.b), 1.0));
     let edges = sighted.chain(listed).filter(|&(a, b, weight)| a != b && weight > 0.05);
     let all =
         Vectors::from_cells(order.len(), order.len(), edges.flat_map(|(a, b, w)| [(a, b, w), (b, a, w)]));
@@ -98,22 +98,32 @@ fn walk(steps: &Vectors, ranks: usize) -> Vectors {
     Vectors::new(ranks, ranks, rows)
 }
 
-/// The cosine of two sparse vectors and, as a second feature, their dot product; absent if they share nothing.
+/// The cosine of two sparse vectors and, if asked for, their dot product; absent if they share nothing.
 struct Overlap {
-    features: Vec<Feature>,
+    outputs: Outputs,
+    cosine: Output,
+    dot: Option<Output>,
     units: Products,
     lengths: Vec<f32>,
 }
 
 impl Overlap {
-    fn part(features: Vec<Feature>, vectors: Vectors) -> Box<dyn Part> {
-        Box::new(Self { features, lengths: vectors.lengths(), units: Products::new(vectors.unit_length()) })
+    fn part(cosine: Feature, dot: Option<Feature>, vectors: Vectors) -> Box<dyn Part> {
+        let mut outputs = Outputs::default();
+        let (cosine, dot) = (outputs.add(cosine), dot.map(|dot| outputs.add(dot)));
+        Box::new(Self {
+            outputs,
+            cosine,
+            dot,
+            lengths: vectors.lengths(),
+            units: Products::new(vectors.unit_length()),
+        })
     }
 }
 
 impl Part for Overlap {
-    fn features(&self) -> Vec<Feature> {
-        self.features.clone()
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -123,10 +133,10 @@ impl Part for Overlap {
                 for (row, &rank) in rows.iter().enumerate() {
                     let Some(mut cosine) = panel.overlap(simd, rank) else { continue };
                     cosine.update(|_, cosine| when(cosine > 0.0, cosine));
-                    sink.put(simd, 0, row, &cosine);
-                    if self.features.len() > 1 {
+                    sink.put(simd, self.cosine, row, &cosine);
+                    if let Some(dot) = self.dot {
                         let own = self.lengths[rank as usize];
-                        sink.put(simd, 1, row, &Lane::each(|c| cosine[c] * own * lengths[c]));
+                        sink.put(simd, dot, row, &Lane::each(|c| cosine[c] * own * lengths[c]));
                     }
                 }
             })

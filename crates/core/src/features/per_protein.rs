@@ -3,21 +3,41 @@
 use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
+use super::feature::Feature;
 use super::lane::{Lane, larger, smaller};
-use super::pooled::POOLED;
-use super::{Family, Feature, Filler, Kind, Order, Part, Rank};
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
+use super::pooled::over_all;
+use super::sink::Output;
 use crate::data::evidence::Study;
 
 /// The lower and the higher of two proteins' values, and their difference. NaN is absent.
 pub struct PerProtein {
-    pub feature: Feature,
-    pub values: Vec<f32>,
+    outputs: Outputs,
+    lower: Output,
+    higher: Output,
+    difference: Output,
+    values: Vec<f32>,
+}
+
+impl PerProtein {
+    /// `feature` makes one from the name of its measure.
+    pub fn part(name: &str, feature: impl Fn(&str) -> Feature, values: Vec<f32>) -> Box<dyn Part> {
+        let mut outputs = Outputs::default();
+        let mut add = |which| outputs.add(feature(&format!("{name}_{which}")));
+        Box::new(Self {
+            lower: add("lower"),
+            higher: add("higher"),
+            difference: add("difference"),
+            outputs,
+            values,
+        })
+    }
 }
 
 impl Part for PerProtein {
-    fn features(&self) -> Vec<Feature> {
-        let named = |part| Feature { name: format!("{}_{part}", self.feature.name), ..self.feature.clone() };
-        ["lower", "higher", "difference"].map(named).to_vec()
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {
@@ -26,9 +46,9 @@ impl Part for PerProtein {
             dispatch!(Kernel::best().level(), simd => {
                 for (row, own) in rows.iter().map(|&rank| self.values[rank as usize]).enumerate() {
                     if !own.is_nan() {
-                        sink.put(simd, 0, row, &Lane::each(|c| smaller(own, others[c])));
-                        sink.put(simd, 1, row, &Lane::each(|c| larger(own, others[c])));
-                        sink.put(simd, 2, row, &Lane::each(|c| (own - others[c]).abs()));
+                        sink.put(simd, self.lower, row, &Lane::each(|c| smaller(own, others[c])));
+                        sink.put(simd, self.higher, row, &Lane::each(|c| larger(own, others[c])));
+                        sink.put(simd, self.difference, row, &Lane::each(|c| (own - others[c]).abs()));
                     }
                 }
             })
@@ -38,7 +58,7 @@ impl Part for PerProtein {
 
 /// Abundance: a protein's percentile by total signal, averaged over the fractionations, with 0 where it was
 /// not seen. Subunits of a complex are about equally abundant, and abundant proteins are better measured.
-pub fn part(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
+pub fn abundance(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
     let tables: Vec<_> = studies.iter().flat_map(|study| &study.experiments).collect();
     let mut values = vec![0.0; order.len()];
     for table in &tables {
@@ -51,7 +71,5 @@ pub fn part(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
             values[rank as usize] += below as f32 / (totals.len() * tables.len()) as f32;
         }
     }
-    let source = if let [only] = studies { &only.name } else { POOLED };
-    let feature = Feature::new(source, "abundance", Kind::Cfms, Family::OwnScores);
-    (!tables.is_empty()).then(|| Box::new(PerProtein { feature, values }) as Box<dyn Part>)
+    (!tables.is_empty()).then(|| PerProtein::part("abundance", |measure| over_all(studies, measure), values))
 }

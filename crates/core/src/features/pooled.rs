@@ -7,33 +7,70 @@ use fearless_simd::{Simd, dispatch};
 use plexmap_trees::Kernel;
 
 use self::fractionations::{Columns, Fractionations, MEASURES};
+use super::feature::{Family, Feature, Link, Scope};
 use super::lane::{Lane, WIDTH, larger, smaller, when};
-use super::sink::Sink;
-use super::{Family, Feature, Filler, Kind, Link, Order, Part, Rank};
-use crate::data::evidence::Study;
+use super::order::{Order, Rank};
+use super::part::{Filler, Outputs, Part};
+use super::sink::{Output, Sink};
+use crate::data::evidence::{Kind, Study};
+use crate::pearson::COELUTION;
 
-pub const POOLED: &str = "all fractionations";
-const SUMMARIES: [&str; 4] = ["mean", "best", "third_best", "strong"];
 /// Past this many studies, neighbours share a mean.
 const MOST_GROUPS: usize = 16;
 
 struct Pooled {
     fractionations: Fractionations,
-    /// The name of each group of studies, and the group of each experiment.
-    names: Vec<String>,
+    /// The group of studies that each experiment is in.
     groups: Vec<usize>,
+    outputs: Outputs,
+    shared: Output,
+    jaccard: Output,
+    summaries: [Summaries; MEASURES.len()],
+    /// For each group, the mean of each measure.
+    means: Vec<[Output; MEASURES.len()]>,
+}
+
+/// The features of one measure over all experiments.
+struct Summaries {
+    mean: Output,
+    best: Output,
+    third_best: Output,
+    strong: Output,
+}
+
+/// A feature of all fractionations together, which is credited to the study if there is only one.
+pub fn over_all(studies: &[Study], measure: &str) -> Feature {
+    let source = if let [only] = studies { &only.name } else { "all fractionations" };
+    Feature::new(source, measure, Kind::Cfms, Family::OwnScores).over(Scope::Fractionations)
 }
 
 pub fn part(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
-    let grouped = || studies.chunks(studies.len().div_ceil(MOST_GROUPS).max(1));
-    let name = |studies: &[Study]| studies.iter().map(|s| s.name.as_str()).collect::<Vec<_>>().join("+");
+    studies.first()?;
+    let grouped = || studies.chunks(studies.len().div_ceil(MOST_GROUPS));
     let (groups, tables): (Vec<_>, Vec<_>) = (grouped().enumerate())
         .flat_map(|(group, studies)| {
             studies.iter().flat_map(|s| &s.experiments).map(move |table| (group, table))
         })
         .unzip();
-    let (fractionations, names) = (Fractionations::new(&tables, order), grouped().map(name).collect());
-    (!studies.is_empty()).then(|| Box::new(Pooled { fractionations, names, groups }) as Box<dyn Part>)
+    let mut outputs = Outputs::default();
+    let shared = outputs.add(over_all(studies, "shared").linking(Link::Fractionation));
+    let jaccard = outputs.add(over_all(studies, "jaccard"));
+    let summaries = MEASURES.map(|measure| {
+        let feature = |summary| over_all(studies, &format!("{measure}_{summary}"));
+        let best = if measure == "pearson" { feature("best").supporting(COELUTION) } else { feature("best") };
+        Summaries {
+            mean: outputs.add(feature("mean")),
+            best: outputs.add(best),
+            third_best: outputs.add(feature("third_best")),
+            strong: outputs.add(feature("strong")),
+        }
+    });
+    let means = |group: &[Study]| {
+        let name = group.iter().map(|study| study.name.as_str()).collect::<Vec<_>>().join("+");
+        MEASURES.map(|measure| outputs.add(Feature::new(&name, measure, Kind::Cfms, Family::OwnScores)))
+    };
+    let (means, fractionations) = (grouped().map(means).collect(), Fractionations::new(&tables, order));
+    Some(Box::new(Pooled { fractionations, groups, outputs, shared, jaccard, summaries, means }))
 }
 
 /// One row's running summaries of one measure.
@@ -88,42 +125,37 @@ impl Pooled {
                 count.update(|c, count| count + f32::from(gap[c] == 0.0));
             }
             let weight = Lane::each(|c| when(count[c] > 0.0, 1.0 / (count[c] + 0.5)));
-            for (measure, (summary, sum)) in summaries.iter_mut().zip(&sums).enumerate() {
-                let feature = 2 + MEASURES.len() * (SUMMARIES.len() + at) + measure;
-                sink.put(simd, feature, row, &Lane::each(|c| sum[c] * weight[c]));
+            for ((summary, sum), &mean) in summaries.iter_mut().zip(&sums).zip(&self.means[at]) {
+                sink.put(simd, mean, row, &Lane::each(|c| sum[c] * weight[c]));
                 summary.sum.update(|c, all| all + sum[c]);
             }
             shared.update(|c, shared| shared + count[c]);
         }
         let own = self.fractionations.detections(rank) as f32;
         shared.update(|_, shared| when(shared > 0.0, shared));
-        sink.put(simd, 0, row, &shared);
-        sink.put(simd, 1, row, &Lane::each(|c| shared[c] / (own + detections[c] - shared[c])));
+        sink.put(simd, self.shared, row, &shared);
+        sink.put(simd, self.jaccard, row, &Lane::each(|c| shared[c] / (own + detections[c] - shared[c])));
         // Shrunk toward zero, since one agreement in one experiment is often chance.
         let weight = Lane::each(|c| 1.0 / (shared[c] + 2.0));
-        for (measure, Summary { sum, strong, best: [best, _, third] }) in summaries.iter().enumerate() {
-            let first = 2 + measure * SUMMARIES.len();
-            sink.put(simd, first, row, &Lane::each(|c| sum[c] * weight[c]));
-            sink.put(simd, first + 1, row, &Lane::each(|c| when(best[c] > Summary::NONE, best[c])));
-            sink.put(simd, first + 2, row, &Lane::each(|c| when(third[c] > Summary::NONE, third[c])));
-            sink.put(simd, first + 3, row, &Lane::each(|c| strong[c] * weight[c]));
+        for (Summary { sum, strong, best: [best, _, third] }, outputs) in
+            summaries.iter().zip(&self.summaries)
+        {
+            sink.put(simd, outputs.mean, row, &Lane::each(|c| sum[c] * weight[c]));
+            sink.put(simd, outputs.best, row, &Lane::each(|c| when(best[c] > Summary::NONE, best[c])));
+            sink.put(
+                simd,
+                outputs.third_best,
+                row,
+                &Lane::each(|c| when(third[c] > Summary::NONE, third[c])),
+            );
+            sink.put(simd, outputs.strong, row, &Lane::each(|c| strong[c] * weight[c]));
         }
     }
 }
 
 impl Part for Pooled {
-    fn features(&self) -> Vec<Feature> {
-        let feature =
-            |source: &str, measure: &str| Feature::new(source, measure, Kind::Cfms, Family::OwnScores);
-        let pooled = if let [only] = &self.names[..] { only } else { POOLED };
-        let mut features =
-            vec![feature(pooled, "shared").linking(Link::Fractionation), feature(pooled, "jaccard")];
-        for measure in MEASURES {
-            features.extend(SUMMARIES.map(|summary| feature(pooled, &format!("{measure}_{summary}"))));
-        }
-        features[3].supports_from = Some(0.7);
-        features.extend(self.names.iter().flat_map(|name| MEASURES.map(|measure| feature(name, measure))));
-        features
+    fn outputs(&self) -> &Outputs {
+        &self.outputs
     }
 
     fn filler<'a>(&'a self, columns: &[Rank]) -> Filler<'a> {

@@ -5,8 +5,8 @@
 
 use fearless_simd::Simd;
 
-use super::Rank;
 use super::lane::{Lane, WIDTH, bounded, sums_of_products};
+use super::order::Rank;
 use super::vectors::{Entry, Moments, Vectors};
 use crate::ragged::Ragged;
 use crate::sets::sums::SparseSums;

@@ -1,30 +1,30 @@
-//! Which kinds of evidence speak for a pair, whatever the model makes of them.
+//! Which kinds of evidence speak for a pair, whatever a model makes of them.
 
-use plexmap_trees::Scale;
+use crate::data::evidence::Kind;
 
-use crate::features::{Feature, Kind};
-use crate::map::Support;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Support {
+    pub apms: bool,
+    pub cfms: bool,
+    pub pairs: bool,
+    pub expression: bool,
+    pub location: bool,
+}
 
-/// Each telling feature, its kind, and the bin from which it counts.
-pub struct Supports(Vec<(usize, Kind, u8)>);
-
-impl Supports {
-    pub fn new(features: &[Feature], scales: &[Scale]) -> Self {
-        let telling = |at: usize| Some((at, features[at].kind, scales[at].bin(features[at].supports_from?)));
-        Self((0..features.len()).filter_map(telling).collect())
+impl Support {
+    pub fn new(has: impl Fn(Kind) -> bool) -> Self {
+        let [apms, cfms, pairs, expression, location] = Kind::ALL.map(has);
+        Self { apms, cfms, pairs, expression, location }
     }
 
-    pub fn of(&self, bins: &[u8]) -> Support {
-        let mut support = Support::default();
-        for &(feature, kind, least) in &self.0 {
-            *match kind {
-                Kind::Apms => &mut support.apms,
-                Kind::Cfms => &mut support.cfms,
-                Kind::Pairs => &mut support.pairs,
-                Kind::Expression => &mut support.expression,
-                Kind::Location => &mut support.location,
-            } |= bins[feature] >= least;
-        }
-        support
+    pub fn has_ms(self) -> bool {
+        self.apms || self.cfms || self.pairs
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let Self { apms, cfms, pairs, expression, location } = self;
+        [(apms, "apms"), (cfms, "cfms"), (pairs, "pairs"), (expression, "expression"), (location, "location")]
+            .into_iter()
+            .filter_map(|(present, name)| present.then_some(name))
     }
 }

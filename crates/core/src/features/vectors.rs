@@ -1,6 +1,7 @@
 //! A sparse vector for each protein.
 
-use super::Rank;
+use super::order::Rank;
+use crate::pearson;
 use crate::ragged::Ragged;
 
 /// A position in a vector, and the value there.
@@ -93,8 +94,7 @@ pub fn squares(row: &[Entry]) -> f64 {
     row.iter().map(|&(_, value)| f64::from(value) * f64::from(value)).sum()
 }
 
-/// The Pearson correlation of two vectors is their dot product over both `spreads`, less the product of their
-/// `means`. So zeros stay zeros, and cost nothing. Both are NaN for a vector without variance.
+/// Each vector's [`pearson::moments`].
 pub struct Moments {
     pub spreads: Vec<f32>,
     pub means: Vec<f32>,
@@ -103,14 +103,8 @@ pub struct Moments {
 impl Moments {
     /// `noise` is the sum of squares that chance adds to a vector, which shrinks its correlations.
     pub fn new(raw: &Vectors, dimensions: usize, noise: impl Fn(&[Entry]) -> f64) -> Self {
-        let root = (dimensions as f64).sqrt();
         let of = |(_, row): (Rank, &[Entry])| {
-            let (mean, squares) =
-                (row.iter().map(|&(_, value)| f64::from(value)).sum::<f64>() / root, squares(row));
-            let variation = squares - mean.powi(2);
-            let spread =
-                if variation > 1e-6 * squares { (variation + noise(row)).sqrt() as f32 } else { f32::NAN };
-            (spread, mean as f32 / spread)
+            pearson::moments(row.iter().map(|entry| entry.1), dimensions, noise(row))
         };
         let (spreads, means) = raw.rows().map(of).unzip();
         Self { spreads, means }

@@ -9,8 +9,8 @@
 use fearless_simd::dispatch;
 use plexmap_trees::Kernel;
 
-use super::Rank;
 use super::lane::Lane;
+use super::order::Rank;
 use super::vectors::{Entry, Vectors};
 
 /// Wider tables are folded to this many sums of neighbouring columns, which bounds the cubic cost.

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::{Complex, Map, Pair};
 use crate::cluster::Cluster;
 use crate::data::protein::Edge;
-use crate::evaluate::matching::judge;
 use crate::metrics::Tier;
 use crate::sets::graph::Graph;
+use crate::sets::matching::hits;
 use crate::sets::overlap::Index;
 
 /// The least confidence of each tier but the last.
@@ -62,16 +62,11 @@ impl Map {
     /// can judge, a hit matches a known complex that no better one has taken.
     pub fn grade(&mut self, reference: &Index) -> Vec<Tier> {
         let tier_of = |complex: &Complex| 1 + TIERS.partition_point(|&least| complex.score < least) as u8;
-        let mut taken = vec![false; reference.len()];
-        let mut hit = |complex: &Complex| {
-            let free = judge(&complex.members, reference, &Index::default())?
-                .into_iter()
-                .filter(|found| !taken[found.complex]);
-            let best = free.max_by(|a, b| a.score.total_cmp(&b.score));
-            Some(best.map(|best| taken[best.complex] = true).is_some())
-        };
+        let mut all =
+            hits(self.complexes.iter().map(|complex| &complex.members), reference, &Index::default())
+                .into_iter();
         let grade = |complexes: &mut [Complex]| {
-            let hits: Vec<bool> = complexes.iter().filter_map(&mut hit).collect();
+            let hits: Vec<bool> = all.by_ref().take(complexes.len()).flatten().collect();
             let (tier, judged) = (tier_of(&complexes[0]), hits.len());
             let hit_rate =
                 (judged > 0).then(|| hits.iter().filter(|&&hit| hit).count() as f32 / judged as f32);

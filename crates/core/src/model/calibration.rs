@@ -1,58 +1,11 @@
-//! From a score to a probability and a precision, by isotonic regression on out-of-fold scores.
+//! From a score to a probability and a precision.
 
-use crate::evaluate::pairs::Item;
-use crate::metrics::CalibrationBand;
-use crate::train::measure::{HeldOut, Tested};
-
-/// A step of the curve holds at least this many positives, or the highest would claim certainty.
-const STEADY: f64 = 10.0;
-
-#[derive(Clone, Copy)]
-struct Step {
-    weight: f64,
-    positives: f64,
-    score_sum: f64,
-    lowest: f32,
-}
-
-impl Step {
-    fn rate(&self) -> f64 {
-        self.positives / self.weight
-    }
-
-    fn merge(&mut self, lower: Self) {
-        self.weight += lower.weight;
-        self.positives += lower.positives;
-        self.score_sum += lower.score_sum;
-        self.lowest = lower.lowest;
-    }
-}
-
-/// Pools adjacent violators, from the highest score down.
-fn steps(items: impl Iterator<Item = Item>) -> Vec<Step> {
-    let mut items: Vec<Item> = items.collect();
-    items.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut steps: Vec<Step> = Vec::new();
-    for Item { score, positive, weight } in items {
-        let positives = if positive { weight } else { 0.0 };
-        let mut step = Step { weight, positives, score_sum: weight * f64::from(score), lowest: score };
-        let joins = |above: &Step, step: &Step| {
-            above.lowest == score || above.positives < STEADY || above.rate() <= step.rate()
-        };
-        while let Some(mut above) = steps.pop_if(|above| joins(above, &step)) {
-            above.merge(step);
-            step = above;
-        }
-        steps.push(step);
-    }
-    steps
-}
-
-/// Straight lines through points of falling score, level beyond the ends.
-struct Curve(Vec<(f32, f32)>);
+/// Straight lines through points of `(score, value)` by falling score, level beyond the ends.
+#[derive(Clone, Debug)]
+pub struct Curve(pub Vec<(f32, f32)>);
 
 impl Curve {
-    fn at(&self, score: f32) -> f32 {
+    pub fn at(&self, score: f32) -> f32 {
         let below = self.0.partition_point(|point| point.0 > score);
         match (below.checked_sub(1).map(|above| self.0[above]), self.0.get(below)) {
             (Some(high), Some(low)) => low.1 + (high.1 - low.1) * (score - low.0) / (high.0 - low.0),
@@ -60,78 +13,18 @@ impl Curve {
             (None, None) => score,
         }
     }
-
-    fn probability(steps: &[Step]) -> Self {
-        let smoothed = |step: &Step| step.rate().min((step.positives + 0.5) / (step.weight + 1.0)) as f32;
-        let mut ceiling = 1f32;
-        let point = |step: &Step| {
-            ceiling = ceiling.min(smoothed(step));
-            ((step.score_sum / step.weight) as f32, ceiling)
-        };
-        Self(steps.iter().map(point).collect())
-    }
 }
 
+#[derive(Clone, Debug)]
 pub struct Calibration {
-    /// Without MS evidence, and with.
-    probability: [Curve; 2],
-    precision: Curve,
+    /// The probability of a pair with MS evidence.
+    pub with_ms: Curve,
+    pub without_ms: Curve,
+    pub precision: Curve,
 }
 
 impl Calibration {
-    pub fn new(held_out: &HeldOut) -> Self {
-        let all = steps(held_out.items(|_| true));
-        let probability = [false, true].map(|ms_evidence| {
-            let own = steps(held_out.items(move |pair| pair.ms_evidence == ms_evidence));
-            Curve::probability(if own.is_empty() { &all } else { &own })
-        });
-        let (mut positives, mut weight) = (0.0, 0.0);
-        let precision = all.iter().map(|step| {
-            (positives, weight) = (positives + step.positives, weight + step.weight);
-            (step.lowest, (positives / weight) as f32)
-        });
-        Self { probability, precision: Curve(precision.collect()) }
-    }
-
     pub fn probability(&self, score: f32, ms_evidence: bool) -> f32 {
-        self.probability[usize::from(ms_evidence)].at(score)
-    }
-
-    pub fn precision(&self, score: f32) -> f32 {
-        self.precision.at(score)
-    }
-
-    /// Calibrates on each half of the tested pairs and counts the other half's positives by stated probability.
-    pub fn check(held_out: &HeldOut, in_first_half: impl Fn(&Tested) -> bool) -> Vec<CalibrationBand> {
-        const EDGES: [f32; 6] = [0.01, 0.05, 0.2, 0.4, 0.6, 0.8];
-        let (first, second) = held_out.pairs.iter().partition(|pair| in_first_half(pair));
-        let halves =
-            [first, second].map(|pairs| HeldOut { pairs, negative_weight: held_out.negative_weight });
-        let mut sums = [[(0, 0.0, 0.0, 0.0); EDGES.len() + 1]; 2];
-        for (fitted, checked) in [(&halves[0], &halves[1]), (&halves[1], &halves[0])] {
-            let calibration = Self::new(fitted);
-            for (item, pair) in checked.items(|_| true).zip(&checked.pairs) {
-                let stated = calibration.probability(item.score, pair.ms_evidence);
-                let sum =
-                    &mut sums[usize::from(pair.ms_evidence)][EDGES.partition_point(|&edge| edge <= stated)];
-                *sum = (
-                    sum.0 + 1,
-                    sum.1 + item.weight,
-                    sum.2 + item.weight * f64::from(stated),
-                    sum.3 + f64::from(item.positive),
-                );
-            }
-        }
-        let bands = [true, false].into_iter().flat_map(|ms_evidence| {
-            sums[usize::from(ms_evidence)].into_iter().filter(|sum| sum.0 > 0).map(
-                move |(pairs, weight, stated, hits)| CalibrationBand {
-                    ms_evidence,
-                    pairs,
-                    probability: stated / weight,
-                    observed: hits / weight,
-                },
-            )
-        });
-        bands.collect()
+        if ms_evidence { &self.with_ms } else { &self.without_ms }.at(score)
     }
 }

@@ -1,14 +1,11 @@
 //! Scores every pair, a tile at a time, and keeps those that reach a floor.
 
-use plexmap_trees::Matrix;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use super::scorer::Scorer;
 use crate::data::protein::{Edge, Protein};
-use crate::features::{Features, Triangle};
-use crate::model::classifier::Classifier;
-use crate::model::{Model, Preset};
-use crate::train::folds::draw;
+use crate::draw::{Draws, Purpose};
+use crate::features::{Support, Triangle};
 use crate::train::labels::pair_count;
 
 /// The floor is never above this, so that the paper's range of t' can be swept.
@@ -25,7 +22,7 @@ const PILOT_PROTEINS: usize = 1200;
 pub struct TooManyPairs(u64, f32);
 
 /// One of `count` even parts of the work, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -35,111 +32,78 @@ impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 }
 
-/// Sorted by proteins, each pair with its binned features.
-#[derive(Serialize, Deserialize)]
-pub struct Kept {
-    pub edges: Vec<Edge>,
-    pub bins: Matrix,
+/// The pairs that reached the floor.
+pub struct Scanned {
+    /// Sorted by proteins.
+    pub pairs: Vec<(Edge, Support)>,
     pub pairs_scored: u64,
 }
 
-impl Kept {
+impl Scanned {
     /// The result does not depend on how the pairs were divided.
-    pub fn merge(parts: Vec<Self>, features: usize) -> Self {
-        let mut places: Vec<(Edge, u32, u32)> = (0..)
-            .zip(&parts)
-            .flat_map(|(part, kept)| (0..).zip(&kept.edges).map(move |(row, &edge)| (edge, part, row)))
-            .collect();
-        places.par_sort_unstable_by_key(|(edge, ..)| (edge.a, edge.b));
-        let mut bins = vec![0; places.len() * features];
-        bins.par_chunks_mut(features).zip(&places).for_each(|(bins, &(_, part, row))| {
-            bins.copy_from_slice(parts[part as usize].bins.row(row as usize));
-        });
-        Self {
-            edges: places.into_iter().map(|place| place.0).collect(),
-            bins: Matrix::new(features, bins),
-            pairs_scored: parts.iter().map(|part| part.pairs_scored).sum(),
-        }
+    pub fn merge(parts: Vec<Self>) -> Self {
+        let pairs_scored = parts.iter().map(|part| part.pairs_scored).sum();
+        let mut pairs: Vec<_> = parts.into_iter().flat_map(|part| part.pairs).collect();
+        pairs.par_sort_unstable_by_key(|(edge, _)| (edge.a, edge.b));
+        Self { pairs, pairs_scored }
     }
 }
 
-/// Applies one of a model's classifiers to all pairs of some proteins.
+/// One shard of all pairs of some proteins.
 pub struct Scan<'a> {
-    pub triangle: Triangle<'a>,
-    pub model: &'a Model,
-    pub classifier: &'a Classifier,
+    scorer: &'a Scorer<'a>,
+    triangle: Triangle<'a>,
+    strips: Vec<usize>,
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(features: &'a Features, model: &'a Model, proteins: &[Protein]) -> Self {
-        Self { triangle: features.triangle(proteins), model, classifier: &model.classifiers.whole }
+    pub fn new(scorer: &'a Scorer, proteins: &[Protein], shard: Shard) -> Self {
+        let triangle = scorer.triangle(proteins);
+        Self { scorer, strips: (shard.index..triangle.strips()).step_by(shard.count).collect(), triangle }
     }
 
-    /// Hands over each pair of a strip that reaches `floor`, with a way to read its bins.
-    pub fn strip(&self, strip: usize, floor: f32, mut found: impl FnMut(Edge, &mut dyn Iterator<Item = u8>)) {
-        self.triangle.visit(strip, &self.model.scales, |tile| {
-            for (at, score) in self.classifier.reaching(tile.blocks, floor) {
-                let score =
-                    if self.model.classifiers.gate.passes(|f| tile.blocks.bin(at, f)) { score } else { 0.0 };
-                if let Some((a, b)) = tile.pair(at).filter(|_| score >= floor) {
-                    found(Edge { a, b, score }, &mut tile.blocks.row(at));
-                }
-            }
-        });
-    }
-
-    fn strips(&self, shard: Shard) -> Vec<usize> {
-        (shard.index..self.triangle.strips()).step_by(shard.count).collect()
-    }
-
-    pub fn pairs(&self, shard: Shard) -> u64 {
-        self.strips(shard).into_iter().map(|strip| self.triangle.pairs_in(strip)).sum()
+    pub fn pairs(&self) -> u64 {
+        self.strips.iter().map(|&strip| self.triangle.pairs_in(strip)).sum()
     }
 
     /// `scored` is told the number of pairs in each finished strip.
-    pub fn keep(&self, floor: f32, shard: Shard, scored: &(dyn Fn(u64) + Sync)) -> Kept {
-        let features = self.model.scales.len();
-        let keep = |strip| {
-            let (mut edges, mut bins) = (Vec::new(), Vec::new());
-            self.strip(strip, floor, |edge, row| {
-                edges.push(edge);
-                bins.extend(row);
-            });
-            let pairs_scored = self.triangle.pairs_in(strip);
+    pub fn keep(&self, floor: f32, scored: &(dyn Fn(u64) + Sync)) -> Scanned {
+        Scanned::merge(self.each_strip(|strip| {
+            let (mut pairs, pairs_scored) = (Vec::new(), self.triangle.pairs_in(strip));
+            self.scorer.strip(&self.triangle, strip, floor, |edge, support| pairs.push((edge, support)));
             scored(pairs_scored);
-            Kept { edges, bins: Matrix::new(features, bins), pairs_scored }
-        };
-        // Taken in order, the longest strips come first, and the threads finish together.
-        Kept::merge(self.strips(shard).into_iter().par_bridge().map(keep).collect(), features)
+            Scanned { pairs, pairs_scored }
+        }))
+    }
+
+    /// In any order. The longest strips are begun first, so that the threads finish together.
+    fn each_strip<T: Send>(&self, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        self.strips.iter().copied().par_bridge().map(work).collect()
     }
 }
 
-/// The `given` floor, or else one that keeps a few dozen pairs for each protein, judged from a sample.
+/// The `given` floor, or else one that keeps as many pairs as the method asks for, judged from a sample.
 pub fn floor(
-    features: &Features,
-    model: &Model,
+    scorer: &Scorer,
     proteins: &[Protein],
+    draws: &Draws,
     given: Option<f32>,
 ) -> Result<f32, TooManyPairs> {
     let mut sample = proteins.to_vec();
-    sample.sort_by_key(|&protein| draw(model.recipe.seed, protein, 2).to_bits());
+    sample.sort_by_key(|&protein| draws.order(Purpose::Pilot, protein));
     sample.truncate(PILOT_PROTEINS);
-    let scan = Scan::new(features, model, &sample);
+    let scan = Scan::new(scorer, &sample, Shard::WHOLE);
     let score_strip = |strip| {
         let mut scores = Vec::new();
-        scan.strip(strip, f32::MIN_POSITIVE, |edge, _| scores.push(edge.score));
+        scorer.strip(&scan.triangle, strip, f32::MIN_POSITIVE, |edge, _| scores.push(edge.score));
         scores
     };
-    let mut scores: Vec<f32> =
-        scan.strips(Shard::WHOLE).into_iter().par_bridge().flat_map_iter(score_strip).collect();
+    let mut scores = scan.each_strip(score_strip).concat();
     scores.par_sort_unstable_by(|a, b| b.total_cmp(a));
-    let all = pair_count(proteins.len());
+    let (all, kept) = (pair_count(proteins.len()), scorer.model.method.kept);
     let stands_for = all as f64 / pair_count(sample.len()).max(1) as f64;
-    let wanted = match model.recipe.preset {
-        Preset::Default => 40 * proteins.len() as u64,
-        Preset::Paper | Preset::Humap => (5 * proteins.len() as u64).max(all / 1600),
-    };
-    let last = (wanted as f64 / stands_for) as usize;
+    let wanted = (kept.per_protein as f64 * proteins.len() as f64).max(kept.share * all as f64);
+    let last = (wanted / stands_for) as usize;
     // Just above the first score that is not wanted, since its ties may be most of all pairs.
     let chosen = scores.get(last).map_or(f32::MIN_POSITIVE, |&unwanted| unwanted.next_up().min(scores[0]));
     let floor = given.unwrap_or(chosen.min(HIGHEST_FLOOR));

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::candidates::Candidate;
 use crate::data::protein::{Members, Protein};
+use crate::model::ranker::Measure;
 use crate::sets::graph::Graph;
 use crate::sets::sums::SparseSums;
 
@@ -16,14 +17,65 @@ pub struct Described {
     pub members: Members,
     /// The mean score of the pairs inside.
     pub inner: f32,
-    /// The best outsider's mean score with the members.
+    /// The best outsider's mean score with the members, and the third best's.
     pub outsider: f32,
+    third_outsider: f32,
+    /// Roughly, how many outsiders fit as well as a member does.
+    competitors: f32,
     pub trees: f32,
-    /// The plain rule: the inner score less half the outsider's, and less for a small group.
-    pub plain_score: f32,
-    /// What the ranker sees.
-    pub features: [f32; 25],
+    seeds: f32,
+    /// Over the members: the mean score with the others,
+    support: Spread,
+    /// the share of all its scores that lie inside,
+    inner_share: Spread,
+    /// its best score outside, and inside,
+    best_outside: Spread,
+    best_inside: Spread,
+    /// the sum of its scores outside,
+    outer_sum: Spread,
+    /// and the share of its nearest partners that are members.
+    nearest: Spread,
 }
+
+impl Described {
+    fn size(&self) -> f32 {
+        self.members.len() as f32
+    }
+
+    /// The plain rule: the inner score less half the outsider's, and less for a small group.
+    pub fn plain_score(&self) -> f32 {
+        (self.inner - self.outsider / 2.0) * (1.0 - 0.6 / self.size())
+    }
+}
+
+/// What a ranker may see. Stored models know these by name.
+pub const MEASURES: &[Measure<Described>] = &[
+    ("size", Described::size),
+    ("inner", |c| c.inner),
+    ("outsider", |c| c.outsider),
+    ("third_outsider", |c| c.third_outsider),
+    ("outsider_over_inner", |c| c.outsider / c.inner),
+    ("outsider_over_least_support", |c| c.outsider / c.support.least),
+    ("least_support_less_outsider", |c| c.support.least - c.outsider),
+    ("least_support", |c| c.support.least),
+    ("most_support", |c| c.support.most),
+    ("least_support_over_inner", |c| c.support.least / c.inner),
+    ("competitors_per_member", |c| c.competitors / c.size()),
+    ("inner_among_competitors", |c| c.inner * c.size() / (c.size() + c.competitors)),
+    ("least_inner_share", |c| c.inner_share.least),
+    ("mean_inner_share", |c| c.inner_share.mean),
+    ("most_inner_share", |c| c.inner_share.most),
+    ("mean_best_outside", |c| c.best_outside.mean),
+    ("most_best_outside", |c| c.best_outside.most),
+    ("least_best_inside", |c| c.best_inside.least),
+    ("mean_best_inside", |c| c.best_inside.mean),
+    ("mean_outer_sum", |c| c.outer_sum.mean),
+    ("least_nearest_inside", |c| c.nearest.least),
+    ("mean_nearest_inside", |c| c.nearest.mean),
+    ("linkage_trees", |c| c.trees),
+    ("seeds_per_member", |c| c.seeds / c.size()),
+    ("plain_score", Described::plain_score),
+];
 
 struct Node {
     links: Vec<(Protein, f32)>,
@@ -63,11 +115,12 @@ impl Spread {
 fn one(nodes: &[Node], candidate: Candidate, sums: &mut SparseSums) -> Described {
     let (members, size) = (&candidate.members, candidate.members.len() as f32);
     members.iter().for_each(|&member| sums.bar(member));
-    let [mut support, mut loyalty, mut rival, mut closest, mut strength, mut nearest] = [Spread::EMPTY; 6];
+    let [mut support, mut inner_share, mut best_outside, mut best_inside, mut outer_sum, mut nearest] =
+        [Spread::EMPTY; 6];
     for &member in members {
         let node = &nodes[member as usize];
         let links = &node.links[..node.links.len().min(NEAREST + 2 * members.len())];
-        let (mut within, mut best_within, mut best_outside, mut among_nearest) = (0.0, 0f32, 0f32, 0);
+        let (mut within, mut inside_top, mut outside_top, mut among_nearest) = (0.0, 0f32, 0f32, 0);
         for (first, links) in (0..).step_by(64).zip(links.chunks(64)) {
             let inside = links.iter().rfold(0, |mask, link| mask << 1 | u64::from(sums.is_barred(link.0)));
             for at in ones(inside) {
@@ -75,53 +128,38 @@ fn one(nodes: &[Node], candidate: Candidate, sums: &mut SparseSums) -> Described
                 among_nearest += u32::from(first + at + 1 < members.len());
             }
             let strongest = |mask: u64| links.get(mask.trailing_zeros() as usize).map_or(0.0, |link| link.1);
-            (best_within, best_outside) =
-                (best_within.max(strongest(inside)), best_outside.max(strongest(!inside)));
+            (inside_top, outside_top) =
+                (inside_top.max(strongest(inside)), outside_top.max(strongest(!inside)));
         }
         sums.add(links);
         support.add(within / (size - 1.0), size);
-        loyalty.add(within / node.strength, size);
-        rival.add(best_outside, size);
-        closest.add(best_within, size);
-        strength.add(node.strength - within, size);
+        inner_share.add(within / node.strength, size);
+        best_outside.add(outside_top, size);
+        best_inside.add(inside_top, size);
+        outer_sum.add(node.strength - within, size);
         nearest.add(among_nearest as f32 / (size - 1.0), size);
     }
-    let (mut outsiders, mut crowd) = ([0f32; 3], 0.0);
+    let (mut outsiders, mut competitors) = ([0f32; 3], 0.0);
     for mut mean in sums.iter().map(|(_, sum)| sum / size) {
-        crowd += (mean / support.mean).min(2.0).powi(2);
+        competitors += (mean / support.mean).min(2.0).powi(2);
         if mean > outsiders[2] {
             outsiders.iter_mut().for_each(|kept| (*kept, mean) = (kept.max(mean), kept.min(mean)));
         }
     }
     sums.clear(members);
-    let (inner, outsider, trees) = (support.mean, outsiders[0], candidate.trees as f32);
-    let plain_score = (inner - outsider / 2.0) * (1.0 - 0.6 / size);
-    let features = [
-        size,
-        inner,
-        outsider,
-        outsiders[2],
-        outsider / inner,
-        outsider / support.least,
-        support.least - outsider,
-        support.least,
-        support.most,
-        support.least / inner,
-        crowd / size,
-        inner * size / (size + crowd),
-        loyalty.least,
-        loyalty.mean,
-        loyalty.most,
-        rival.mean,
-        rival.most,
-        closest.least,
-        closest.mean,
-        strength.mean,
-        nearest.least,
-        nearest.mean,
-        trees,
-        candidate.seeds as f32 / size,
-        plain_score,
-    ];
-    Described { members: candidate.members, inner, outsider, trees, plain_score, features }
+    Described {
+        inner: support.mean,
+        outsider: outsiders[0],
+        third_outsider: outsiders[2],
+        competitors,
+        trees: candidate.trees as f32,
+        seeds: candidate.seeds as f32,
+        members: candidate.members,
+        support,
+        inner_share,
+        best_outside,
+        best_inside,
+        outer_sum,
+        nearest,
+    }
 }

@@ -2,10 +2,12 @@
 
 use std::mem::take;
 
-use super::LARGEST;
 use crate::data::protein::{Edge, Members, Protein};
 use crate::sets::graph::Graph;
 use crate::sets::sums::SparseSums;
+
+/// Above the largest assemblies known, such as the whole spliceosome.
+const LARGEST: usize = 250;
 
 /// The members of every inner node of the trees that link by `view` of each edge.
 pub fn nodes(graph: &Graph, view: impl Fn(Edge) -> f32) -> Vec<Members> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 
 use super::cell::Cell;
-use super::{Random, log_normal, poisson};
+use super::random::{Random, log_normal, poisson};
 use crate::data::evidence::{Observation, Purifications, Quantity};
 use crate::data::protein::Protein;
 

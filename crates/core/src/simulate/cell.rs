@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{Random, log_normal};
+use super::random::{Random, log_normal};
 use crate::data::protein::{Members, Protein};
 
 /// Sorted.

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::cell::Cell;
-use super::{Random, log_normal, normal, poisson};
+use super::random::{Random, log_normal, normal, poisson};
 use crate::data::evidence::{Profiles, Study};
 
 const FRACTIONS: usize = 48;

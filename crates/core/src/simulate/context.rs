@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::cell::{COMPARTMENTS, Cell};
-use super::{Random, normal};
+use super::random::{Random, normal};
 use crate::data::evidence::{Locations, Profiles, Study};
 
 const SAMPLES: usize = 30;

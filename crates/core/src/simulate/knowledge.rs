@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
-use super::Random;
 use super::cell::{COMPARTMENTS, Cell};
+use super::random::Random;
 use crate::data::protein::{Edge, Members, pairs_of};
 use crate::data::reference::{KnownComplex, Reference};
 

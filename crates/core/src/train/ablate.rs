@@ -5,11 +5,14 @@ use rayon::prelude::*;
 
 use super::examples::Examples;
 use super::folds::Folds;
+use super::held_out::{HeldOut, negative_weight};
+use super::labels::Labels;
+use crate::data::evidence::Evidence;
+use crate::draw::Draws;
 use crate::evaluate::pairs::Ranking;
-use crate::features::{Family, Feature, Features, Link};
-use crate::model::Recipe;
-use crate::model::classifier::Gate;
-use crate::train::labels::Labels;
+use crate::features::{Family, Features, Link};
+use crate::method::Method;
+use crate::model::schema::{Gate, Schema};
 
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -37,44 +40,41 @@ pub const PAIR_MODELS: [(&str, Option<Link>); 3] =
 
 /// The same folds and sampled pairs for any number of trials.
 pub struct Bench<'a> {
-    features: Vec<Feature>,
+    schema: Schema,
+    /// Of each column.
+    families: Vec<Family>,
     labels: &'a Labels<'a>,
     folds: Folds,
     examples: Examples,
-    recipe: Recipe,
+    method: Method,
 }
 
 impl<'a> Bench<'a> {
     /// `None` if there is no feature.
-    pub fn new(features: &Features, labels: &'a Labels<'a>, recipe: Recipe) -> Option<Self> {
+    pub fn new(evidence: &Evidence, labels: &'a Labels<'a>, method: Method) -> Option<Self> {
+        let features = Features::new(evidence, method.features);
         features.list().first()?;
-        let folds = Folds::new(labels, recipe.split, recipe.seed);
-        let (examples, _) = Examples::sample(features, labels, &folds, &recipe);
-        Some(Self { features: features.list().to_vec(), labels, folds, examples, recipe })
+        let folds = Folds::new(labels, method.split, Draws::new(&evidence.proteins, method.seed));
+        let (examples, schema) = Examples::sample(evidence, &features, labels, &folds, &method);
+        let families = features.list().iter().map(|feature| feature.family).collect();
+        Some(Self { schema, families, labels, folds, examples, method })
     }
 
     /// `None` if no feature or no tested positive is left.
     pub fn trial(&self, trees: usize, pairs: Option<Link>, families: &[Family]) -> Option<Trial> {
         let kept: Vec<usize> =
-            (0..self.features.len()).filter(|&at| families.contains(&self.features[at].family)).collect();
+            (0..self.families.len()).filter(|&at| families.contains(&self.families[at])).collect();
         kept.first()?;
-        let gate = Gate::new(&self.features, pairs.or(self.recipe.needs()));
-        let mut examples = self.examples.select(|_, bins| gate.passes(|feature| bins[feature]));
-        examples.bins = examples.bins.select_features(&kept);
-        let learner = Recipe { trees, ..self.recipe }.learner();
-        let weight = super::measure::negative_weight(&self.examples, &self.folds, self.labels);
-        let test = |fold| {
-            let classifier = learner.fit(&examples, Some((&self.folds, fold)), &Gate::default(), &|| ());
-            let tested = examples.rows(|pair, _| self.folds.testing(pair.a, pair.b) == Some(fold));
-            let (scores, pairs) = (classifier.score(&examples.bins, &tested), &examples.pairs);
-            let item = move |(row, score): (u32, f32)| {
-                super::measure::item(score, pairs[row as usize].positive, weight)
-            };
-            tested.into_iter().zip(scores).map(item)
+        let examples = self.examples.select(&self.schema.gate(pairs.or(self.method.needs)), &kept);
+        let (learner, open) = (self.method.learner.with_trees(trees), Gate::default());
+        let fit = |fold| examples.fit(learner, Some((&self.folds, fold)), &open, &|| ());
+        let classifiers: Vec<_> = self.folds.all().into_par_iter().map(fit).collect();
+        let held_out = HeldOut {
+            negative_weight: negative_weight(&self.examples, &self.folds, self.labels),
+            ..HeldOut::score(&classifiers, &open, &examples, &self.folds, self.labels)
         };
-        let items: Vec<_> = (0..self.folds.count()).into_par_iter().flat_map_iter(test).collect();
-        let ranking = Ranking::new(items.iter().copied());
-        let positives = items.iter().filter(|item| item.positive).count();
+        let ranking = Ranking::new(held_out.items(|_| true));
+        let positives = held_out.pairs.iter().filter(|pair| pair.positive).count();
         Some(Trial {
             average_precision: ranking.average_precision()?,
             prevalence: ranking.prevalence(),

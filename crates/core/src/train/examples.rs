@@ -1,13 +1,16 @@
 //! The labelled pairs that are trained and tested on, with their binned features.
 
-use plexmap_trees::{Matrix, Scale};
+use plexmap_trees::{Forest, Matrix, Scale};
 use rayon::prelude::*;
 
-use super::folds::{Folds, Split, draw};
+use super::folds::{Fold, Folds};
+use super::labels::Labels;
+use crate::data::evidence::Evidence;
 use crate::data::protein::Protein;
-use crate::features::Features;
-use crate::model::{Preset, Recipe};
-use crate::train::labels::Labels;
+use crate::features::{Features, Support};
+use crate::method::{Learner, Method, Split};
+use crate::model::classifier::Classifier;
+use crate::model::schema::{Gate, Schema};
 
 /// Negatives are sampled down to about this many, or this many for each positive if that is more.
 const NEGATIVES: u64 = 300_000;
@@ -21,6 +24,7 @@ pub struct Example {
     pub a: Protein,
     pub b: Protein,
     pub positive: bool,
+    pub ms_evidence: bool,
     /// In training. A pair of weight 0 is only tested on.
     pub weight: f32,
 }
@@ -38,33 +42,35 @@ pub fn positive_weight(labels: &Labels, a: Protein, b: Protein) -> f32 {
 impl Examples {
     /// Every positive and a sample of the negatives, each of which weighs as many as it stands for.
     pub fn sample(
+        evidence: &Evidence,
         features: &Features,
         labels: &Labels,
         folds: &Folds,
-        recipe: &Recipe,
-    ) -> (Self, Vec<Scale>) {
+        method: &Method,
+    ) -> (Self, Schema) {
         let wanted = NEGATIVES.max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
         let rate = (wanted as f32 / labels.negatives as f32).min(1.0);
         // Few pairs have both proteins in one fold, so more of those are drawn, to test on.
-        let test_rate = if recipe.split == Split::Proteins { rate * folds.count() as f32 } else { rate };
+        let test_rate = if method.split == Split::Proteins { rate * folds.count() as f32 } else { rate };
         let negatives = labels.negatives_where(|a, b| {
-            let drawn = draw(recipe.seed, a, b);
+            let drawn = folds.draws.sample(a, b);
             drawn < rate || (drawn < test_rate && folds.testing(a, b).is_some())
         });
         let scales = scales(features, [&labels.positives, &negatives]);
-        let positive = |&(a, b): &(Protein, Protein)| {
-            let weight = if recipe.preset == Preset::Default { positive_weight(labels, a, b) } else { 1.0 };
-            Example { a, b, positive: true, weight }
+        let schema = Schema::new(features.list(), scales, evidence.fractionations().count());
+        let all = [&labels.positives[..], &negatives].concat();
+        let (bins, supports) =
+            features.bins(&all, &schema.binning(features.list(), (0..schema.columns.len()).map(Some)));
+        let example = |(at, (&(a, b), support)): (usize, (&(Protein, Protein), Support))| {
+            let positive = at < labels.positives.len();
+            let weight = match positive {
+                true if method.balanced => positive_weight(labels, a, b),
+                true => 1.0,
+                false => f32::from(folds.draws.sample(a, b) < rate) / rate,
+            };
+            Example { a, b, positive, ms_evidence: support.has_ms(), weight }
         };
-        let negative = |&(a, b): &(Protein, Protein)| Example {
-            a,
-            b,
-            positive: false,
-            weight: f32::from(draw(recipe.seed, a, b) < rate) / rate,
-        };
-        let pairs = labels.positives.iter().map(positive).chain(negatives.iter().map(negative)).collect();
-        let bins = features.bins(&[&labels.positives[..], &negatives].concat(), &scales);
-        (Self { pairs, bins }, scales)
+        (Self { pairs: all.iter().zip(supports).enumerate().map(example).collect(), bins }, schema)
     }
 
     pub fn rows(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Vec<u32> {
@@ -75,10 +81,43 @@ impl Examples {
             .collect()
     }
 
-    pub fn select(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Self {
-        let rows = self.rows(keep);
-        let rows = || rows.iter().map(|&row| row as usize);
-        Self { pairs: rows().map(|row| self.pairs[row]).collect(), bins: self.bins.select(rows()) }
+    /// Fits on the examples that pass `gate` and that the fold `without` does not hide.
+    pub fn fit(
+        &self,
+        learner: Learner,
+        without: Option<(&Folds, Fold)>,
+        gate: &Gate,
+        grown: &(dyn Fn() + Sync),
+    ) -> Classifier {
+        let rows = self.rows(|pair, bins| {
+            let hidden = without.is_some_and(|(folds, fold)| folds.hiding(pair.a, pair.b).contains(&fold));
+            pair.weight > 0.0 && !hidden && gate.passes(|column| bins[column])
+        });
+        let pairs = || rows.iter().map(|&row| self.pairs[row as usize]);
+        match learner {
+            Learner::Forest { trees, seed } => {
+                let labels: Vec<bool> = pairs().map(|pair| pair.positive).collect();
+                let negative_weight = pairs().find(|pair| !pair.positive).map_or(1.0, |pair| pair.weight);
+                Classifier::Forest {
+                    forest: Forest::fit(&self.bins, &rows, &labels, trees, seed, grown),
+                    negative_weight,
+                }
+            }
+            Learner::Boosting(boosting) => {
+                let (targets, weights): (Vec<f32>, Vec<f32>) =
+                    pairs().map(|p| (f32::from(p.positive), p.weight)).unzip();
+                Classifier::Boosted(boosting.fit(&self.bins, &rows, &targets, &weights, grown))
+            }
+        }
+    }
+
+    /// The examples that pass `gate`, with only some of the columns.
+    pub fn select(&self, gate: &Gate, columns: &[usize]) -> Self {
+        let rows = self.rows(|_, bins| gate.passes(|column| bins[column]));
+        Self {
+            pairs: rows.iter().map(|&row| self.pairs[row as usize]).collect(),
+            bins: self.bins.select(&rows, columns),
+        }
     }
 }
 

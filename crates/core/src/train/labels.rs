@@ -103,7 +103,7 @@ impl<'a> Labels<'a> {
 
     /// `a < b`.
     pub fn of(&self, a: Protein, b: Protein) -> Option<bool> {
-        if !(self.labelled[a as usize] && self.labelled[b as usize]) {
+        if [a, b].iter().any(|&protein| self.labelled.get(protein as usize) != Some(&true)) {
             return None;
         }
         match &self.source {
@@ -113,6 +113,11 @@ impl<'a> Labels<'a> {
             Source::Derived(index) if !share_a_complex(index, a, b) => Some(false),
             Source::Derived(_) => self.positives.binary_search(&(a, b)).ok().map(|_| true),
         }
+    }
+
+    /// Whether every pair of [`Self::proteins`] has a label.
+    pub fn are_complete(&self) -> bool {
+        self.positives.len() as u64 + self.negatives == pair_count(self.proteins.len())
     }
 
     /// The negatives that `keep` picks, sorted. They are too many to list first.

@@ -3,23 +3,24 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::mean::mean;
 use crate::data::evidence::Profiles;
 use crate::data::protein::{Members, Protein, pairs_of};
+use crate::pearson::{Standardised, signal};
 
 /// A protein is seen in a replicate when it has signal in this many fractions.
 pub const MIN_FRACTIONS: usize = 5;
 
-/// For each replicate, the profiles of the proteins seen, centred and of unit length. Missing is zero.
-pub struct Coelution(Vec<FxHashMap<Protein, Vec<f64>>>);
+/// For each replicate, the profiles of the proteins seen.
+pub struct Coelution(Vec<Standardised>);
 
 impl Coelution {
     pub fn new(replicates: &[Profiles]) -> Self {
-        let seen = |table: &Profiles| table.rows().filter_map(|(p, row)| Some((p, standard(row)?))).collect();
-        Self(replicates.iter().map(seen).collect())
+        Self(replicates.iter().map(|table| Standardised::new(table, MIN_FRACTIONS)).collect())
     }
 
     pub fn has_seen(&self, protein: Protein) -> bool {
-        self.0.iter().any(|replicate| replicate.contains_key(&protein))
+        self.0.iter().any(|replicate| replicate.row(protein).is_some())
     }
 
     /// Each complex's lowest Pearson correlation between members, each pair averaged over the replicates that
@@ -35,22 +36,8 @@ impl Coelution {
     }
 
     fn correlation(&self, a: Protein, b: Protein) -> Option<f32> {
-        super::mean(self.0.iter().filter_map(|replicate| {
-            Some(replicate.get(&a)?.iter().zip(replicate.get(&b)?).map(|(x, y)| x * y).sum::<f64>() as f32)
-        }))
+        mean(self.0.iter().filter_map(|replicate| replicate.pearson(a, b)))
     }
-}
-
-fn signal(row: &[f32]) -> impl Iterator<Item = f32> + '_ {
-    row.iter().copied().filter(|value| value.abs() > 0.0)
-}
-
-fn standard(row: &[f32]) -> Option<Vec<f64>> {
-    signal(row).nth(MIN_FRACTIONS - 1)?;
-    let mean = signal(row).map(f64::from).sum::<f64>() / row.len() as f64;
-    let centred: Vec<f64> = row.iter().map(|&v| if v.is_nan() { 0.0 } else { f64::from(v) } - mean).collect();
-    let length = centred.iter().map(|value| value * value).sum::<f64>().sqrt();
-    (length > 0.0).then(|| centred.iter().map(|value| value / length).collect())
 }
 
 /// Whether two tables hold the same experiment: most of the proteins seen in both have the same values, up to

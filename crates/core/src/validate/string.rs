@@ -1,5 +1,6 @@
 //! Scores of STRING's experimental channel, from 0 to 1.
 
+use super::mean::mean;
 use crate::data::protein::{Edge, Members, Protein};
 use crate::sets::graph::Graph;
 
@@ -30,6 +31,6 @@ impl Links {
     pub fn support(&self, protein: Protein, others: &[Protein]) -> Option<f32> {
         let known = others.iter().filter(|&&other| self.knows(other) && self.knows(protein));
         let scores = known.map(|&other| self.graph.weight(protein, other).unwrap_or(0.0));
-        super::mean(scores)
+        mean(scores)
     }
 }

@@ -37,9 +37,14 @@ impl Results {
 
     /// The value that the run stored under `kind`.
     pub fn load<T: DeserializeOwned>(&self, kind: Kind) -> Result<T> {
+        load(&self.stored(kind)?, kind)
+    }
+
+    /// The file of that value.
+    pub fn stored(&self, kind: Kind) -> Result<PathBuf> {
         let absent =
             || Error::new(&self.layout.root, format!("holds no {}; finish the run first", kind.name));
-        load(&self.layout.store.join(self.manifest.stored.get(kind.name).ok_or_else(absent)?), kind)
+        Ok(self.layout.store.join(self.manifest.stored.get(kind.name).ok_or_else(absent)?))
     }
 
     /// The path of the output `name`.

@@ -1,7 +1,6 @@
-//! Stored values: a magic word, the kind and its format version, then postcard in a checksummed LZ4 frame.
+//! Stored values: a magic word, the kind and its format version, then a checksummed LZ4 frame. In it is
+//! MessagePack with named fields, or in format 1 postcard.
 
-use std::cmp::Ordering;
-use std::fs;
 use std::io::{self, BufWriter, Read};
 use std::path::Path;
 
@@ -10,11 +9,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::atomic::{Sink, replace};
-use crate::{Error, Result};
+use crate::{Error, Input, Result, limits};
 
 const MAGIC: &[u8] = b"plexmap\0";
+const LONGEST_HEADER: u64 = 64;
 
-/// What a stored file holds. Raise `version` whenever the stored type changes.
+/// What a stored file holds. Raise `version` when a release could misread what a later one stores.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
     pub name: &'static str,
@@ -28,42 +28,68 @@ pub fn save(path: &Path, kind: Kind, value: &impl Serialize) -> Result<()> {
 
 /// Reads what [`save`] stored.
 pub fn load<T: DeserializeOwned>(path: &Path, kind: Kind) -> Result<T> {
-    let bytes = fs::read(path).map_err(|cause| Error::new(path, cause))?;
-    decode(&bytes, kind).map_err(|problem| Error::new(path, problem))
+    Payload::read(path, kind)?.decode().map_err(|problem| Error::new(path, problem))
 }
 
 /// Writes what [`load`] reads.
 pub fn encode(out: &mut Sink, kind: Kind, value: &impl Serialize) -> io::Result<()> {
     out.write_all(MAGIC)?;
     out.write_all(&postcard::to_stdvec(&(kind.name, kind.version)).map_err(io::Error::other)?)?;
-    // postcard hides the cause of a failed write, such as a full disk, so it writes to memory.
+    // The serialiser hides the cause of a failed write, such as a full disk, so it writes to memory.
     let info = FrameInfo::new().block_size(BlockSize::Max256KB).content_checksum(true);
     let mut frame = FrameEncoder::with_frame_info(info, Vec::new());
-    postcard::to_io(value, BufWriter::new(&mut frame)).map_err(io::Error::other)?;
+    rmp_serde::encode::write_named(&mut BufWriter::new(&mut frame), value).map_err(io::Error::other)?;
     out.write_all(&frame.finish()?)
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8], kind: Kind) -> std::result::Result<T, String> {
-    let wanted = kind.name;
-    let damaged = || format!("the stored {wanted} file is damaged; repeat the command that made it");
-    let bytes = bytes.strip_prefix(MAGIC).ok_or_else(|| {
-        format!("is damaged, or is not a {wanted} file of plexmap; repeat the command that made it")
-    })?;
-    let ((name, version), frame) = postcard::take_from_bytes::<(&str, u32)>(bytes).map_err(|_| damaged())?;
-    if name != wanted {
-        return Err(format!("holds {name:?}, not {wanted:?}"));
+/// The checked bytes of a stored value, in the wanted format or an earlier one.
+pub(crate) struct Payload {
+    wanted: Kind,
+    pub version: u32,
+    pub bytes: Vec<u8>,
+}
+
+pub(crate) fn damaged(kind: Kind) -> String {
+    format!("the {} file is damaged; repeat the command that made it", kind.name)
+}
+
+impl Payload {
+    pub fn read(path: &Path, kind: Kind) -> Result<Self> {
+        Self::unpack(Input::from(path).bytes()?, kind).map_err(|problem| Error::new(path, problem))
     }
-    let formats = format!("{wanted} format {version}; this one reads {}", kind.version);
-    match version.cmp(&kind.version) {
-        Ordering::Greater => return Err(format!("was made by a newer plexmap ({formats}); upgrade plexmap")),
-        Ordering::Less => return Err(format!("was made by an older plexmap ({formats}); repeat the run")),
-        Ordering::Equal => {}
+
+    fn unpack(mut input: impl Read, kind: Kind) -> std::result::Result<Self, String> {
+        let (wanted, mut start) = (kind.name, Vec::new());
+        input.by_ref().take(LONGEST_HEADER).read_to_end(&mut start).map_err(|cause| cause.to_string())?;
+        let start = start.strip_prefix(MAGIC).ok_or_else(|| {
+            format!("is damaged, or is not a {wanted} file of plexmap; repeat the command that made it")
+        })?;
+        let ((name, version), rest) =
+            postcard::take_from_bytes::<(&str, u32)>(start).map_err(|_| damaged(kind))?;
+        if name != wanted {
+            return Err(format!("is damaged, or is the wrong file: it holds {name:?}, not {wanted:?}"));
+        }
+        if version > kind.version {
+            return Err(format!(
+                "was made by a newer plexmap ({wanted} format {version}; this one reads {}); upgrade plexmap",
+                kind.version
+            ));
+        }
+        let (mut frame, mut bytes) =
+            (FrameDecoder::new(rest.chain(input)).take(limits::FILE_BYTES), Vec::new());
+        frame.read_to_end(&mut bytes).map_err(|_| damaged(kind))?;
+        Ok(Self { wanted: kind, version, bytes })
     }
-    let (mut decoder, mut plain) = (FrameDecoder::new(frame), Vec::new());
-    decoder.read_to_end(&mut plain).map_err(|_| damaged())?;
-    match postcard::take_from_bytes(&plain) {
-        Ok((value, [])) => Ok(value),
-        _ => Err(damaged()),
+
+    pub fn decode<T: DeserializeOwned>(&self) -> std::result::Result<T, String> {
+        if self.version < self.wanted.version {
+            let Kind { name, version } = self.wanted;
+            return Err(format!(
+                "was made by an older plexmap ({name} format {}; this one reads {version}); make it again",
+                self.version
+            ));
+        }
+        rmp_serde::from_slice(&self.bytes).map_err(|_| damaged(self.wanted))
     }
 }
 
@@ -74,6 +100,10 @@ mod tests {
     use super::*;
 
     const MODEL: Kind = Kind { name: "model", version: 2 };
+
+    fn decode<T: DeserializeOwned>(bytes: &[u8], kind: Kind) -> std::result::Result<T, String> {
+        Payload::unpack(bytes, kind)?.decode()
+    }
 
     fn encoded(kind: Kind, value: &impl Serialize) -> Vec<u8> {
         let mut bytes = Vec::new();

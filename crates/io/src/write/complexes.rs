@@ -1,20 +1,15 @@
 //! The map as `complexes.txt`, a line of members for each complex, and as `complexes.tsv`, which annotates them.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_core::evaluate::novelty::{Novelty, OverlapClass};
-use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::{Error, Result};
 
 /// One row of `complexes.tsv`. An empty cell is `None`, or an empty list.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub id: String,
-    #[serde(deserialize_with = "words")]
+
     pub members: Vec<String>,
     pub size: usize,
     /// Absent for another tool's map.
@@ -22,11 +17,10 @@ pub struct Row {
     pub tier: Option<u8>,
     pub tier_hit_rate: Option<f32>,
     /// In the order of `members`.
-    #[serde(deserialize_with = "words")]
     pub member_support: Vec<f32>,
     /// The id of the smallest other complex that holds every member.
     pub inside: Option<String>,
-    #[serde(deserialize_with = "words")]
+
     pub flags: Vec<String>,
     pub best_match: Option<String>,
     /// Every member of the reference complex, separated by spaces.
@@ -34,10 +28,9 @@ pub struct Row {
     pub overlap_score: f32,
     pub overlap_class: OverlapClass,
     pub novelty: Novelty,
-    #[serde(deserialize_with = "words")]
+
     pub added_members: Vec<String>,
     /// In the order of `added_members`. NaN, written `NA`, where STRING lacks the protein.
-    #[serde(deserialize_with = "words")]
     pub added_string_support: Vec<f32>,
     /// `name (GO:id)`, separated by `; `.
     pub go_terms: String,
@@ -120,12 +113,6 @@ pub fn write_records(
     table.flush()
 }
 
-/// Reads back what [`write_table`] wrote.
-pub fn read_table(path: &Path) -> Result<Vec<Row>> {
-    let table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(path);
-    table.and_then(|mut table| table.deserialize().collect()).map_err(|cause| Error::new(path, cause))
-}
-
 fn cell<T>(value: Option<T>, text: fn(T) -> String) -> String {
     value.map(text).unwrap_or_default()
 }
@@ -137,50 +124,4 @@ pub fn rounded(value: f32) -> String {
 
 fn list(values: &[f32]) -> String {
     values.iter().copied().map(rounded).collect::<Vec<_>>().join(" ")
-}
-
-trait Word: Sized {
-    fn parse(word: &str) -> Option<Self>;
-}
-
-impl Word for String {
-    fn parse(word: &str) -> Option<Self> {
-        Some(word.into())
-    }
-}
-
-impl Word for f32 {
-    fn parse(word: &str) -> Option<Self> {
-        if word == "NA" { Some(f32::NAN) } else { word.parse().ok() }
-    }
-}
-
-fn words<'de, D: Deserializer<'de>, T: Word>(cell: D) -> std::result::Result<Vec<T>, D::Error> {
-    let text = String::deserialize(cell)?;
-    let words: Option<Vec<T>> = text.split_whitespace().map(T::parse).collect();
-    words.ok_or_else(|| serde::de::Error::custom(format!("expected numbers, not {text:?}")))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_table_reads_back_with_and_without_validation() {
-        let plain = Row {
-            id: id(0),
-            members: vec!["007".into(), "NA".into()],
-            score: Some(0.123_456),
-            member_support: vec![0.5, 0.25],
-            best_match: Some("the \"big\"\tone".into()),
-            novelty: Novelty::Subset,
-            ..Row::default()
-        };
-        let full = Row { go_p: Some(1.5e-200), added_string_support: vec![f32::NAN, 0.5], ..plain.clone() };
-        for (validated, expected) in [(false, &plain), (true, &full)] {
-            let mut file = tempfile::NamedTempFile::new().unwrap();
-            write_table(&mut file, [full.clone()].into_iter(), validated).unwrap();
-            assert_eq!(format!("{:?}", read_table(file.path()).unwrap()), format!("{:?}", [expected]));
-        }
-    }
 }

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use plexmap_core::data::evidence::{Evidence, Profiles};
 use plexmap_core::data::protein::Protein;
+use plexmap_core::pearson::{COELUTION, Standardised};
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// The Pearson correlation from which two profiles are said to co-elute.
-pub const COELUTION: f32 = 0.7;
 /// Fractionations drawn for one complex.
 pub const MOST_SHOWN: usize = 8;
 /// A profile is written as one of these for each fraction, from nothing to its peak.
@@ -41,7 +40,7 @@ impl<'a> Judged<'a> {
             .collect();
         let judged: Vec<(Vec<[bool; 2]>, Vec<f32>)> = (tables.par_iter())
             .map(|(_, table)| {
-                let shapes = Shapes::of(table, evidence.proteins.len());
+                let shapes = Standardised::new(table, 2);
                 let verdict = |r: Option<f32>| [r.is_some(), r.is_some_and(|r| r >= COELUTION)];
                 let verdicts = pairs.iter().map(|&(a, b)| verdict(shapes.pearson(a, b))).collect();
                 (verdicts, complexes.iter().map(|members| shapes.summed_pearson(members)).collect())
@@ -111,51 +110,6 @@ fn encode(row: &[f32]) -> Option<(usize, String)> {
     Some((first, row[first..=last].iter().map(|value| char::from(LEVELS.as_bytes()[level(value)])).collect()))
 }
 
-/// Profiles centred and scaled to length 1, so that a correlation is a dot product.
-struct Shapes {
-    /// For each protein, where its row starts. A profile needs two fractions with signal, and some variance.
-    starts: Vec<Option<usize>>,
-    values: Vec<f32>,
-    width: usize,
-}
-
-impl Shapes {
-    fn of(table: &Profiles, proteins: usize) -> Self {
-        let width = table.columns.len();
-        let mut shapes = Self { starts: vec![None; proteins], values: Vec::new(), width };
-        for (protein, row) in table.rows() {
-            let filled = || row.iter().map(|&value| if value.is_nan() { 0.0 } else { f64::from(value) });
-            let mean = filled().sum::<f64>() / width as f64;
-            let length = filled().map(|value| (value - mean).powi(2)).sum::<f64>().sqrt();
-            if length > 1e-6 * mean.abs() && filled().filter(|&value| value != 0.0).nth(1).is_some() {
-                shapes.starts[protein as usize] = Some(shapes.values.len());
-                shapes.values.extend(filled().map(|value| ((value - mean) / length) as f32));
-            }
-        }
-        shapes
-    }
-
-    fn row(&self, protein: Protein) -> Option<&[f32]> {
-        Some(&self.values[self.starts[protein as usize]?..][..self.width])
-    }
-
-    fn pearson(&self, a: Protein, b: Protein) -> Option<f32> {
-        Some(self.row(a)?.iter().zip(self.row(b)?).map(|(a, b)| a * b).sum())
-    }
-
-    /// Over all pairs of `members`, from the length of their sum. NaN if there is no pair.
-    fn summed_pearson(&self, members: &[Protein]) -> f32 {
-        let rows = || members.iter().filter_map(|&member| self.row(member));
-        let seen = rows().count();
-        if seen < 2 {
-            return f32::NAN;
-        }
-        let mut sum = vec![0.0; self.width];
-        rows().for_each(|row| sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += value));
-        (sum.iter().map(|value| value * value).sum::<f32>() - seen as f32) / 2.0
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use plexmap_core::data::evidence::Study;
@@ -167,7 +121,7 @@ mod tests {
     #[test]
     fn the_summed_correlation_is_that_of_each_pair_added_up() {
         let simulation = simulate(Settings { proteins: 300, fractionations: 1, seed: 1 }).unwrap();
-        let shapes = Shapes::of(&simulation.evidence.cfms[0].experiments[0], 300);
+        let shapes = Standardised::new(&simulation.evidence.cfms[0].experiments[0], 2);
         for members in &simulation.hidden {
             let slow = pairs_of(members).filter_map(|(a, b)| shapes.pearson(a, b)).reduce(|sum, r| sum + r);
             let fast = shapes.summed_pearson(members);

@@ -7,12 +7,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i16x16, i32x16};
 use rayon::prelude::*;
 
-use super::{UNIT, logistic};
+use super::margin::{UNIT, logistic};
 use crate::blocks::{Blocks, LANES};
 use crate::kernel::shallow::Program;
 use crate::kernel::{Kernel, ones};
 use crate::matrix::Matrix;
-use crate::split::Sum;
+use crate::rule::Sum;
 
 /// Rows that one task updates and samples.
 const CHUNK: usize = 16 * LANES;

@@ -13,6 +13,8 @@ use super::Kernel;
 use crate::blocks::Blocks;
 use crate::forest::tree::{Node, Tree, VOTE};
 
+/// More would overflow a sum of votes.
+pub const MOST_TREES: usize = 1_000_000;
 const STEP: usize = 32;
 /// Shuffling costs more with each feature. Past this many, a step's bins are fetched one by one.
 const MOST_SHUFFLED: usize = 512;

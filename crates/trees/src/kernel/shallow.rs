@@ -63,8 +63,8 @@ impl Program {
         while !rest.is_empty() {
             let (mut planes, mut reach) = (FIXED, 0);
             let fits = |tree: &&Tree| {
-                planes += tree.values().len() - 1;
-                reach += tree.values().iter().map(|&value| i32::from(value).abs()).max().unwrap_or(0);
+                planes += tree.values.len() - 1;
+                reach += tree.values.iter().map(|&value| i32::from(value).abs()).max().unwrap_or(0);
                 planes <= PLANES && reach <= i16::MAX.into()
             };
             let (batch, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
@@ -130,7 +130,7 @@ impl Batch {
         splits.sort_by_key(|(_, split): &(usize, _)| split.depth);
         // For each tree and leaf, the plane of the rows that end there or later.
         let mut from_leaf: Vec<Vec<u8>> =
-            trees.iter().map(|tree| [vec![ALL_ROWS], vec![NO_ROWS; tree.values().len()]].concat()).collect();
+            trees.iter().map(|tree| [vec![ALL_ROWS], vec![NO_ROWS; tree.values.len()]].concat()).collect();
         let mut batch = Self::default();
         for (tree, split) in splits {
             let planes = &mut from_leaf[tree];
@@ -138,7 +138,7 @@ impl Batch {
             planes[split.to] = (FIXED + batch.nodes.len()) as u8;
             batch.nodes.push(Node { comparison, from: planes[split.from], end: planes[split.end] });
         }
-        trees.iter().zip(from_leaf).for_each(|(tree, planes)| batch.push_lookups(tree.values(), &planes));
+        trees.iter().zip(from_leaf).for_each(|(tree, planes)| batch.push_lookups(&tree.values, &planes));
         batch
     }
 

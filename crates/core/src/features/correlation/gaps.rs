@@ -2,11 +2,14 @@
 
 use fearless_simd::Simd;
 
-use super::Measured;
-use crate::features::Rank;
 use crate::features::lane::{Lane, sums_of_products, when};
+use crate::features::order::Rank;
 use crate::features::vectors::Vectors;
 use crate::ragged::Ragged;
+
+/// A protein's value in one sample, and the tamed value that is whitened. Over the samples, each is centred and of
+/// unit length. Missing is zero.
+pub type Measured = [f32; 2];
 
 pub const FEWEST_SHARED: usize = 5;
 /// Profiles have unit length; less variation than this over the shared samples is rounding error.

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use crate::data::evidence::Profiles;
 use crate::features::elution::{Elution, ProfileIds};
 use crate::features::lane::{Lane, WIDTH, bounded, sums};
+use crate::features::order::{Order, Rank};
 use crate::features::vectors::{Entry, Moments};
 use crate::features::whiten::Whitened;
-use crate::features::{Order, Rank};
 use crate::ragged::Ragged;
 
 pub const MEASURES: [&str; 3] = ["pearson", "root_cosine", "whitened"];

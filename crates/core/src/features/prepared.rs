@@ -1,0 +1,103 @@
+//! Evidence made ready for computing the features of any pair.
+
+use rayon::prelude::*;
+
+use super::feature::{Feature, FeatureSet, tell_apart};
+use super::order::{Order, Rank};
+use super::part::{Filler, Part, Parts};
+use super::sink::{BinnedTile, Binning, Sink, Target};
+use super::{apms, coelution, correlation, direct, location, neighbourhood, per_protein, pooled};
+use crate::data::evidence::{Evidence, Kind};
+
+/// Rows of a tile: enough to pay for bringing the columns' vectors into the cache.
+pub const HEIGHT: usize = 128;
+
+/// A protein index past the end has no evidence.
+pub struct Features {
+    pub(super) order: Order,
+    /// Each with the position of its first feature.
+    parts: Vec<(usize, Box<dyn Part>)>,
+    list: Vec<Feature>,
+}
+
+impl Features {
+    pub fn new(evidence: &Evidence, set: FeatureSet) -> Self {
+        let order = Order::new(evidence);
+        let kinds: [fn(&Evidence, FeatureSet, &Order) -> Parts; 3] = [interactions, co_elution, context];
+        let parts: Parts = kinds.par_iter().flat_map_iter(|parts| parts(evidence, set, &order)).collect();
+        let mut list = Vec::new();
+        let place = |part: Box<dyn Part>| {
+            let first = list.len();
+            list.extend_from_slice(part.outputs().features());
+            (first, part)
+        };
+        let parts = parts.into_iter().map(place).collect();
+        tell_apart(list.iter_mut().map(|feature| (&mut feature.id, &mut feature.name)));
+        Self { order, parts, list }
+    }
+
+    /// No two have the same id or name.
+    pub fn list(&self) -> &[Feature] {
+        &self.list
+    }
+
+    pub(super) fn strip(&self, columns: &[Rank]) -> Strip<'_> {
+        Strip { fillers: self.parts.iter().map(|(first, part)| (*first, part.filler(columns))).collect() }
+    }
+}
+
+/// The parts, made ready for one lane of columns.
+pub struct Strip<'a> {
+    fillers: Vec<(usize, Filler<'a>)>,
+}
+
+impl Strip<'_> {
+    pub fn fill(&mut self, rows: &[Rank], target: Target) {
+        let mut sink = Sink { target, first: 0 };
+        for (first, filler) in &mut self.fillers {
+            sink.first = *first;
+            filler(rows, &mut sink);
+        }
+    }
+
+    pub fn bin(&mut self, rows: &[Rank], binning: &Binning, tile: &mut BinnedTile) {
+        tile.reset(rows.len());
+        self.fill(rows, Target::Bins { binning, tile });
+    }
+}
+
+fn interactions(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
+    let screens: Vec<apms::Screen> = evidence.apms.par_iter().map(|s| apms::Screen::new(s, order)).collect();
+    let (mut parts, pooled): (Parts, _) = rayon::join(
+        || screens.par_iter().flat_map_iter(|screen| screen.parts(order, set)).collect(),
+        || set.pooled.then(|| neighbourhood::parts(&screens, &evidence.pairs, order)),
+    );
+    parts.extend(evidence.pairs.iter().map(|scores| direct::ready_made(scores, order)));
+    parts.extend(pooled.into_iter().flatten());
+    parts
+}
+
+fn co_elution(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
+    if set.pooled {
+        pooled::part(&evidence.cfms, order)
+            .into_iter()
+            .chain(per_protein::abundance(&evidence.cfms, order))
+            .collect()
+    } else {
+        evidence.cfms.par_iter().flat_map(|study| coelution::parts(study, order)).collect()
+    }
+}
+
+/// Expression and location.
+fn context(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
+    let mut parts = Parts::new();
+    if set.context {
+        for (studies, kind) in
+            [(&evidence.expression, Kind::Expression), (&evidence.location_profiles, Kind::Location)]
+        {
+            parts.par_extend(studies.par_iter().map(|study| correlation::part(study, kind, set, order)));
+        }
+        parts.extend(evidence.locations.iter().map(|sets| location::part(sets, order)));
+    }
+    parts
+}
