@@ -133,7 +133,7 @@ def trust(study: Study) -> str:
         cuts = [[hit for precision, hit in pairs if precision >= least] for least in (0.5, 0.8)]
         cells = [
             f"{statistics.mean(hits):.2f} of {len(hits)}" if hits else ""
-            for hits in cuts + tier_hits(folder, side)
+            for hits in cuts + tier_hits(study, folder, side)
         ]
         rows.append([f"{inputs}, {split}", *cells])
     return table(
@@ -141,23 +141,16 @@ def trust(study: Study) -> str:
     )
 
 
-def tier_hits(folder: Path, side: Path) -> list[list[bool]]:
+def tier_hits(study: Study, folder: Path, side: Path) -> list[list[bool]]:
     """Judged as the yardstick judges; a test complex is hit once, by the best-ranked match."""
-    test, train = (sets_of(side / f"{name}_complexes.txt") for name in ("test", "train"))
-    known, free = set().union(*test), set(test)
-    hits: list[list[bool]] = [[], [], []]
-    for row in rows_of(folder / "complexes.tsv"):
-        members = frozenset(row["members"].split())
-        if len(members & known) > 1 and best(members, train)[0] <= max(best(members, test)[0], 0.25):
-            score, match = best(members, [other for other in test if other in free])
-            hits[int(row["tier"]) - 1].append(score > 0.25)
-            free -= {match} if score > 0.25 else set()
-    return hits
+    sides = (side / "test_complexes.txt", "--train", side / "train_complexes.txt")
+    judged = run(study.plexmap, "evaluate", "complexes", folder / "complexes.txt", *sides, "--json", timeout=HOUR)
+    both = list(zip(rows_of(folder / "complexes.tsv"), judged.json()["hits"], strict=True))
+    return [[hit for row, hit in both if row["tier"] == tier and hit is not None] for tier in "123"]
 
 
-def best(members: frozenset[str], among: list[frozenset[str]]) -> tuple[float, frozenset[str]]:
-    overlaps = ((len(members & other) ** 2 / (len(members) * len(other)), other) for other in among)
-    return max(overlaps, key=lambda overlap: overlap[0])
+def best(members: frozenset[str], among: list[frozenset[str]]) -> float:
+    return max(len(members & other) ** 2 / (len(members) * len(other)) for other in among)
 
 
 def corum(study: Study) -> str:
@@ -185,7 +178,7 @@ def corum(study: Study) -> str:
         hits = sum(float(row["go_empirical_p"] or 1) <= 0.05 for row in novel)
         enriched.append([name, len(novel), f"{hits / max(len(novel), 1):.2f}"])
     whole = [
-        (name, len(members), f"{best(members, found)[0]:.2f}")
+        (name, len(members), f"{best(members, found):.2f}")
         for name, members in reference
         if name in ASSEMBLIES
     ]

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use plan::Job;
 use plexmap_core::data::evidence::{Evidence, Study};
-use plexmap_core::data::protein::{Protein, Proteins};
+use plexmap_core::data::protein::{Members, Protein, Proteins};
 use plexmap_core::data::reference::Reference;
 use raw::Raw;
 use rayon::prelude::*;
@@ -39,6 +39,11 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// The reference complexes of which some source has a member.
+    pub fn measured_complexes(&self) -> Vec<&Members> {
+        self.reference.with_any_of(&self.evidence.covered(true)).collect()
+    }
+
     pub fn resolver(&self) -> Resolver<'_> {
         Resolver::new(&self.evidence.proteins, &self.identifiers)
     }

@@ -8,20 +8,22 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use fearless_simd::dispatch;
-use plexmap::pipeline::opened::{Opened, find_all};
-use plexmap::pipeline::stages::Trained;
-use plexmap::stored;
+use plexmap::pipeline::opened::Opened;
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
 use plexmap_core::data::evidence::{Evidence, Study};
 use plexmap_core::data::protein::{Edge, Protein};
-use plexmap_core::model::classifier::{Gate, Learner};
+use plexmap_core::features::Triangle;
+use plexmap_core::method::Learner;
+use plexmap_core::model::Model;
+use plexmap_core::model::schema::Gate;
+use plexmap_core::score::trained::Trained;
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::train::examples::{Example, Examples};
 use plexmap_core::train::labels::Labels;
-use plexmap_io::folder::Results;
+
 use plexmap_trees::{Blocks, Kernel, LANES, Matrix, Scale};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -63,7 +65,11 @@ fn main() -> Result<()> {
 }
 
 fn trained(run: &Path) -> Result<Trained> {
-    Ok(Results::open(run)?.load(stored::MODEL)?)
+    Ok(Opened::new(run)?.trained)
+}
+
+fn scales(model: &Model) -> Vec<Scale> {
+    model.schema.columns.iter().map(|column| column.scale).collect()
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
@@ -92,10 +98,11 @@ fn all_pairs(proteins: &[Protein]) -> Vec<(Protein, Protein)> {
 }
 
 fn export(run: &Opened, test_proteins: &Path, tables: &Path) -> Result<Value> {
-    let Trained { model, proteins, .. } = &run.trained;
+    let Trained { model, proteins, validation, .. } = &run.trained;
     let (features, evidence) = (run.features(), &run.loaded.evidence);
-    let labels = Labels::new(&run.loaded.reference, evidence, model.recipe.max_complex_size)?;
-    let mut rows = Examples::sample(&features, &labels, &model.folds, &model.recipe).0.pairs;
+    let labels = Labels::new(&run.loaded.reference, evidence, model.method.max_complex_size)?;
+    let folds = &validation.as_ref().context("the run did not train")?.folds;
+    let mut rows = Examples::sample(evidence, &features, &labels, folds, &model.method).0.pairs;
     rows.retain(|row| row.weight > 0.0);
     let column = |of: fn(&Example) -> f32| rows.iter().map(of).collect::<Vec<_>>();
     write(tables.join("labels.f32"), &column(|row| row.positive.into()))?;
@@ -104,13 +111,13 @@ fn export(run: &Opened, test_proteins: &Path, tables: &Path) -> Result<Value> {
     let sampled: Vec<Protein> = (0..count).map(|at| proteins[at * proteins.len() / count]).collect();
     for (name, pairs) in [
         ("train.f32", rows.iter().map(|row| (row.a, row.b)).collect()),
-        ("test.f32", all_pairs(&find_all(&run.loaded, &plexmap_io::read::proteins(test_proteins)?))),
+        ("test.f32", all_pairs(&run.loaded.resolver().find_all(&plexmap_io::read::proteins(test_proteins)?))),
         ("sample.f32", all_pairs(&sampled)),
     ] {
         write(tables.join(name), &features.values(&pairs))?;
     }
     write(tables.join("scored.u32"), proteins)?;
-    let boosting = match model.recipe.learner() {
+    let boosting = match model.method.learner {
         Learner::Boosting(b) => json!({
             "leaves": b.leaves, "learning_rate": b.learning_rate, "l2": b.l2, "min_hessian": b.min_hessian,
             "feature_share": b.feature_share, "rows_per_tree": b.rows_per_tree,
@@ -121,7 +128,7 @@ fn export(run: &Opened, test_proteins: &Path, tables: &Path) -> Result<Value> {
         "features": features.list().len(),
         "rows": rows.len(),
         "labelled": labels.positives.len() as u64 + labels.negatives,
-        "trees": model.recipe.trees,
+        "trees": model.method.learner.trees(),
         "bins": plexmap_trees::BINS,
         "boosting": boosting,
         "evidence": export_evidence(evidence, tables)?,
@@ -166,10 +173,17 @@ fn binned(values: &[f32], scales: &[Scale]) -> Matrix {
 }
 
 fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Path) -> Result<Value> {
-    let (values, width) = (read(tables.join("train.f32"))?, model.scales.len());
+    let (values, width) = (read(tables.join("train.f32"))?, model.schema.columns.len());
     let labelled = read(tables.join("labels.f32"))?.into_iter().zip(read(tables.join("weights.f32"))?);
-    let pairs: Vec<Example> =
-        labelled.map(|(label, weight)| Example { a: 0, b: 0, positive: label > 0.0, weight }).collect();
+    let pairs: Vec<Example> = labelled
+        .map(|(label, weight)| Example {
+            a: Protein::default(),
+            b: Protein::default(),
+            ms_evidence: true,
+            positive: label > 0.0,
+            weight,
+        })
+        .collect();
     let ((classifier, scales), seconds) = timed(|| {
         let positives = pairs.partition_point(|pair| pair.positive);
         let thinned = |rows: std::ops::Range<usize>| rows.clone().step_by(rows.len().div_ceil(SCALE_ROWS));
@@ -179,7 +193,7 @@ fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Pa
         };
         let scales: Vec<Scale> = (0..width).into_par_iter().map(scale).collect();
         let examples = Examples { bins: binned(&values, &scales), pairs };
-        (model.recipe.learner().with_trees(trees).fit(&examples, None, &Gate::default(), &|| ()), scales)
+        (model.method.learner.with_trees(trees).fit(&examples, None, &Gate::default(), &|| ()), scales)
     });
     drop(values);
     let test = binned(&read(tables.join("test.f32"))?, &scales);
@@ -188,7 +202,7 @@ fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Pa
 }
 
 fn score(Trained { model, floor, .. }: &Trained, tables: &Path) -> Result<Value> {
-    let (rows, width) = (read(tables.join("sample.f32"))?, model.scales.len());
+    let (rows, width) = (read(tables.join("sample.f32"))?, model.schema.columns.len());
     // Column by column, as the features are computed in a run.
     let columns = |tile: &[f32]| -> Vec<[f32; 64]> {
         let column = |feature| {
@@ -197,17 +211,21 @@ fn score(Trained { model, floor, .. }: &Trained, tables: &Path) -> Result<Value>
         (0..width).flat_map(column).collect()
     };
     let tiles: Vec<Vec<[f32; 64]>> = rows.chunks_exact(TILE * width).map(columns).collect();
+    let scales = scales(model);
     let bin = |tile: &[[f32; 64]], blocks: &mut Blocks| {
         dispatch!(Kernel::best().level(), simd => {
-            for (feature, (scale, column)) in model.scales.iter().zip(tile.chunks(TILE / 64)).enumerate() {
+            for (feature, (scale, column)) in scales.iter().zip(tile.chunks(TILE / 64)).enumerate() {
                 for (block, values) in column.iter().enumerate() {
                     *blocks.block_mut(block, feature) = scale.bins(simd, values);
                 }
             }
         });
     };
+    let least = model.classifier.raw_floor(*floor);
     let scratch = || Blocks::new(width, TILE);
-    let kept = |blocks: &Blocks| model.classifiers.whole.reaching(blocks, *floor).count();
+    let kept = |blocks: &Blocks| {
+        model.classifier.raw(blocks, *floor).into_iter().filter(|&raw| raw >= least).count()
+    };
     let from_floats = |blocks: &mut Blocks, tile: &Vec<[f32; 64]>| {
         bin(tile, blocks);
         kept(blocks)
@@ -224,10 +242,12 @@ fn score(Trained { model, floor, .. }: &Trained, tables: &Path) -> Result<Value>
 
 fn features(run: &Opened, every: usize) -> Value {
     let (features, prepare) = timed(|| run.features());
-    let triangle = features.triangle(&run.trained.proteins);
+    let triangle = Triangle::new(&features, &run.trained.proteins, |_| None);
+    let schema = &run.trained.model.schema;
+    let binning = schema.binning(features.list(), (0..schema.columns.len()).map(Some));
     let strips = (every / 2..triangle.strips()).step_by(every);
     let visit = |strip| {
-        triangle.visit(strip, &run.trained.model.scales, |tile| _ = black_box(tile.blocks));
+        triangle.visit(strip, &binning, |tile| _ = black_box(&tile.binned.blocks));
         triangle.pairs_in(strip)
     };
     let (pairs, seconds) = timed(|| strips.par_bridge().map(visit).sum::<u64>());

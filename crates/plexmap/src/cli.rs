@@ -1,6 +1,7 @@
 //! The command line: a module for each subcommand, each with its `Args` and `run`.
 
 mod ablate;
+mod bars;
 mod check;
 mod cluster;
 mod compare;
@@ -13,11 +14,13 @@ mod features;
 mod fetch;
 mod init;
 mod inputs;
+mod model;
 mod report;
 mod rows;
 mod run;
 mod score;
 mod sets;
+mod settings;
 mod shard;
 mod split;
 mod sweep;
@@ -26,7 +29,7 @@ mod validate;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "plexmap", version, about)]
@@ -41,7 +44,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
-    /// Make a map of complexes from experiments and a reference
+    /// Make a map of complexes from experiments, and a reference or a trained model
     #[command(after_help = run::EXAMPLES)]
     Run(run::Args),
     Check(check::Args),
@@ -49,6 +52,7 @@ enum Command {
     Fetch(fetch::Args),
     Report(report::Args),
     Export(export::Args),
+    Model(model::Args),
     /// Show how much each source added to a pair's score
     Explain(explain::Args),
     /// Score every pair among some proteins with a run's model
@@ -109,6 +113,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Fetch(args) => fetch::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
+        Command::Model(args) => model::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Score(args) => score::run(args),
         Command::Features(args) => features::run(args),
@@ -122,6 +127,6 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Validate(args) => validate::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Split(args) => split::run(args),
-        Command::Completions(args) => completions::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
     }
 }

@@ -1,5 +1,6 @@
 //! The TOML file that names a run's inputs and settings.
 
+#[cfg(feature = "cli")]
 pub(crate) mod draft;
 
 use std::path::{Path, PathBuf};
@@ -64,7 +65,8 @@ impl Config {
         let folder =
             path.parent().filter(|_| !plexmap_io::input::is_descriptor(path)).unwrap_or(Path::new(""));
         config.sources.rebase(folder);
-        config.method.proteins = config.method.proteins.take().map(|path| folder.join(path));
+        let Settings { proteins, model, .. } = &mut config.method;
+        [proteins, model].into_iter().flatten().for_each(|path| *path = folder.join(&path));
         if let Some(Validation { ontology, annotations, string, string_names, coelution, .. }) =
             &mut config.validation
         {

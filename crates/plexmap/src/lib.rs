@@ -8,21 +8,21 @@
 #![doc = include_str!("../examples/in_memory.rs")]
 //! ```
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod config;
+#[cfg(feature = "cli")]
 mod fetch;
 mod library;
-// This and `stored` are reached by the example that the benchmarks time.
+mod outputs;
+// Reached by the example that the benchmarks time.
 #[doc(hidden)]
 pub mod pipeline;
 mod report;
 mod settings;
-#[doc(hidden)]
-pub mod stored;
 
 pub use library::{Complex, Error, Map, Pair, map};
-pub use plexmap_core::model::Preset;
-pub use plexmap_core::train::folds::Split;
+pub use plexmap_core::method::{Preset, Split};
 pub use plexmap_io::Tables;
 pub use settings::Settings;

@@ -4,10 +4,11 @@ use std::fmt;
 
 use plexmap_core::data::protein::Protein;
 use plexmap_core::score::scan::Shard;
+use plexmap_io::input::Pipes;
 use plexmap_io::{Loaded, Tables};
 
 use crate::pipeline::complexes::{self, Mapped};
-use crate::pipeline::inputs;
+use crate::pipeline::learning::Learning;
 use crate::pipeline::progress::Progress;
 use crate::pipeline::stages::Stages;
 use crate::settings::Settings;
@@ -20,7 +21,7 @@ pub struct Map {
     pub complexes: Vec<Complex>,
     /// The pairs that reached the floor, best first.
     pub pairs: Vec<Pair>,
-    /// Of pairs, in cross-validation.
+    /// Of pairs, in cross-validation. NaN if the model was trained elsewhere.
     pub average_precision: f64,
     /// The average precision of chance.
     pub prevalence: f64,
@@ -28,6 +29,8 @@ pub struct Map {
     pub empty_because: Option<String>,
     /// For each source, what was used, merged and dropped, as `plexmap check` words it.
     pub sources: Vec<String>,
+    /// What a given model needs and does not get, or gets and cannot use.
+    pub model_warnings: Vec<String>,
 }
 
 /// A predicted complex.
@@ -72,7 +75,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Learns from the known complexes in `tables`, scores every pair, and builds complexes.
+/// Learns from the known complexes in `tables`, or takes [`Settings::model`], scores every pair, and builds
+/// complexes.
 ///
 /// # Errors
 ///
@@ -82,16 +86,17 @@ pub fn map(tables: &Tables, settings: &Settings) -> Result<Map, Error> {
 }
 
 fn run(tables: &Tables, settings: &Settings) -> anyhow::Result<Map> {
-    settings.check()?;
-    let (loaded, progress) = (plexmap_io::load_tables(tables)?, Progress::default());
-    inputs::review(&loaded)?;
-    let stages = Stages::new(&loaded, settings.recipe(), &progress)?;
-    let trained = stages.train(inputs::to_score(&loaded, settings)?, settings.floor)?;
-    let network = stages.network(&trained, stages.scan(&trained, Shard::WHOLE));
-    Ok(named(complexes::map(&stages, &trained, &network, settings)?, &loaded))
+    let _pipes = Pipes::keep();
+    let (learning, progress) = (Learning::new(settings)?, Progress::new(None));
+    let loaded = plexmap_io::load_tables(tables)?;
+    let stages = Stages::new(&loaded, &learning, &progress)?;
+    let trained = stages.learn(learning, settings, Vec::new())?;
+    let network = stages.network(&trained, stages.scan(&trained, Shard::WHOLE)?);
+    let mapped = complexes::map(&stages, &trained, &network, settings)?;
+    Ok(named(mapped, &loaded, trained.warnings))
 }
 
-fn named(Mapped { map, metrics, .. }: Mapped, loaded: &Loaded) -> Map {
+fn named(Mapped { map, metrics, .. }: Mapped, loaded: &Loaded, model_warnings: Vec<String>) -> Map {
     let name = |protein: Protein| loaded.evidence.proteins.name(protein).to_owned();
     let complexes = map.complexes.into_iter().map(|complex| Complex {
         members: complex.members.into_iter().map(name).collect(),
@@ -109,8 +114,9 @@ fn named(Mapped { map, metrics, .. }: Mapped, loaded: &Loaded) -> Map {
     Map {
         complexes: complexes.collect(),
         pairs: pairs.collect(),
-        average_precision: metrics.pairs.average_precision,
-        prevalence: metrics.pairs.prevalence,
+        average_precision: metrics.pairs.as_ref().map_or(f64::NAN, |pairs| pairs.average_precision),
+        prevalence: metrics.pairs.map_or(f64::NAN, |pairs| pairs.prevalence),
+        model_warnings,
         empty_because: map.empty_because,
         sources: loaded.reports.iter().map(ToString::to_string).collect(),
     }

@@ -5,9 +5,11 @@ pub mod annotate;
 pub mod complexes;
 pub mod inputs;
 pub mod job;
+pub mod learning;
 pub mod opened;
 pub mod progress;
 mod publish;
+mod record;
 pub mod shards;
 pub mod stages;
 pub mod sweep;
@@ -16,60 +18,63 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use plexmap_core::score::scan::Shard;
+use plexmap_core::score::trained::Trained;
 use plexmap_core::validate::Independent;
-use plexmap_io::Loaded;
 use plexmap_io::folder::RunFolder;
+use plexmap_io::{Loaded, archive};
 
 use self::annotate::{Subject, read_independent};
 use self::job::Job;
+use self::learning::Learning;
 use self::opened::Opened;
 use self::progress::Progress;
 use self::publish::Scored;
 pub use self::publish::Summary;
-use self::stages::{Stages, Trained};
+use self::stages::Stages;
 use crate::config::Config;
-use crate::stored;
+use crate::outputs::OUTPUTS;
 
-pub fn run(config: &Config, out: &Path) -> Result<Summary> {
-    let (job, progress) = (&Job::new(config)?, &Progress::shown());
-    let folder = RunFolder::take(out, &job.files(), &stored::OUTPUTS)?;
-    let loaded = &read(job, &folder, progress)?;
+pub fn run(config: &Config, out: &Path, progress: &Progress) -> Result<Summary> {
+    let (learning, job, folder, loaded) = start(config, out, progress)?;
+    let (job, loaded) = (&job, &loaded);
+    let stages = Stages::new(loaded, &learning, progress)?;
     let independent = independent(job, loaded)?;
-    let stages = Stages::new(loaded, job.config.method.recipe(), progress)?;
-    let trained = &learn(job, &folder, loaded, &stages)?;
-    let score = || anyhow::Ok(stages.network(trained, stages.scan(trained, Shard::WHOLE)));
-    let network = progress.note("score", folder.stage(stored::NETWORK, &job.model_key, score)?);
+    let trained = &learn(learning, job, &folder, &stages)?;
+    let score = || anyhow::Ok(stages.network(trained, stages.scan(trained, Shard::WHOLE)?));
+    let network = progress.note("score", archive::stage(&folder, &job.model_key, score)?);
     Scored { job, loaded, trained, network, independent, progress }.finish(stages, folder)
 }
 
 /// The start of [`run`]: it leaves a model for shards to score with.
-pub fn train(config: &Config, out: &Path) -> Result<()> {
-    let (job, progress) = (&Job::new(config)?, &Progress::shown());
-    let folder = RunFolder::take(out, &job.files(), &stored::OUTPUTS)?;
-    let loaded = &read(job, &folder, progress)?;
+pub fn train(config: &Config, out: &Path, progress: &Progress) -> Result<()> {
+    let (learning, job, folder, loaded) = start(config, out, progress)?;
+    let stages = Stages::new(&loaded, &learning, progress)?;
     // A fault in the files of validation should not wait for the merge.
-    independent(job, loaded)?;
-    learn(job, &folder, loaded, &Stages::new(loaded, job.config.method.recipe(), progress)?)?;
+    independent(&job, &loaded)?;
+    learn(learning, &job, &folder, &stages)?;
     Ok(folder.publish()?)
 }
 
 /// The end of [`run`], with the scores taken from the files of `shards`.
-pub fn merge(dir: &Path, shards: &[PathBuf]) -> Result<Summary> {
-    let (folder, progress) = (RunFolder::amend(dir, shards)?, &Progress::shown());
-    let Opened { job, loaded, trained, .. } = &Opened::of(folder.earlier().clone())?;
-    let kept = shards::merge(job, shards, trained.model.features.len())?;
-    let independent = independent(job, loaded)?;
-    let stages = Stages::new(loaded, trained.model.recipe, progress)?;
-    let network = stages.network(trained, kept);
-    folder.store(stored::NETWORK, &job.model_key, &network)?;
+pub fn merge(dir: &Path, shards: &[PathBuf], progress: &Progress) -> Result<Summary> {
+    let folder = RunFolder::amend(dir, shards)?;
+    let run = Opened::of(folder.earlier().clone())?;
+    let Opened { results, job, loaded, trained } = &run;
+    let scanned = shards::merge(results, shards)?;
+    let (independent, stages) = (independent(job, loaded)?, run.stages(progress)?);
+    let network = stages.network(trained, scanned);
+    archive::store(&folder, &job.model_key, &network)?;
     Scored { job, loaded, trained, network, independent, progress }.finish(stages, folder)
 }
 
-fn read(job: &Job, folder: &RunFolder, progress: &Progress) -> Result<Loaded> {
+/// Checks the settings, takes the folder and reads the inputs.
+fn start(config: &Config, out: &Path, progress: &Progress) -> Result<(Learning, Job, RunFolder, Loaded)> {
+    let learning = Learning::new(&config.method)?;
+    let job = Job::new(config, learning.method())?;
+    let folder = RunFolder::take(out, &job.files(), &OUTPUTS)?;
     let load = || progress.stage("read", 0, |_| plexmap_io::load(&job.config.sources));
-    let loaded = progress.note("read", folder.stage(stored::INPUTS, &job.inputs_key, load)?);
-    inputs::review(&loaded)?;
-    Ok(loaded)
+    let loaded = progress.note("read", archive::stage(&folder, &job.inputs_key, load)?);
+    Ok((learning, job, folder, loaded))
 }
 
 fn independent(job: &Job, loaded: &Loaded) -> Result<Option<Independent>> {
@@ -78,10 +83,10 @@ fn independent(job: &Job, loaded: &Loaded) -> Result<Option<Independent>> {
     Ok(job.config.validation.as_ref().map(|files| read_independent(files, subject)).transpose()?)
 }
 
-fn learn(job: &Job, folder: &RunFolder, loaded: &Loaded, stages: &Stages) -> Result<Trained> {
-    let method = &job.config.method;
-    let train = || stages.train(inputs::to_score(loaded, method)?, method.floor);
-    let trained = stages.progress.note("train", folder.stage(stored::MODEL, &job.model_key, train)?);
+fn learn(learning: Learning, job: &Job, folder: &RunFolder, stages: &Stages) -> Result<Trained> {
+    let learn = || stages.learn(learning, &job.config.method, job.learned_from());
+    let trained = stages.progress.note("train", archive::stage(folder, &job.model_key, learn)?);
+    trained.warnings.iter().for_each(|warning| log::warn!("{warning}"));
     job.store(folder)?;
     Ok(trained)
 }

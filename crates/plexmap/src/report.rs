@@ -1,6 +1,7 @@
 //! `report.html`, one file that works offline, and its figures as SVG files.
 
 mod chart;
+mod count;
 mod elution;
 mod figures;
 mod listing;
@@ -17,7 +18,8 @@ use plexmap_io::Loaded;
 use plexmap_io::folder::RunFolder;
 use plexmap_io::write::complexes::Row;
 
-use crate::stored;
+use crate::outputs;
+use count::grouped;
 use figures::Figures;
 use payload::Payload;
 use summary::Summary;
@@ -59,10 +61,5 @@ pub fn write(folder: &RunFolder, loaded: &Loaded, map: &Map, metrics: &Metrics, 
     let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
     let script = lines.filter(|line| !line.starts_with("import ")).collect();
     let page = Page { map, metrics, summary, figures, payload, script };
-    Ok(folder.write(stored::REPORT_HTML, |out| page.write_into(out))?)
-}
-
-/// With commas between thousands.
-fn grouped(count: usize) -> String {
-    indicatif::HumanCount(count as u64).to_string()
+    Ok(folder.write(outputs::REPORT_HTML, |out| page.write_into(out))?)
 }

@@ -2,14 +2,15 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-use plexmap_core::features::Features;
+use anyhow::{Result, bail};
+
 use plexmap_core::train::ablate::{Bench, FAMILIES, PAIR_MODELS, Trial};
 use plexmap_core::train::labels::Labels;
 use plexmap_io::write::values::cell;
 
 use super::run::Experiment;
 use crate::pipeline::inputs;
+use crate::pipeline::learning::Learning;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum By {
@@ -35,13 +36,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let config = args.experiment.config()?;
-    config.method.check()?;
-    let (loaded, recipe) = (plexmap_io::load(&config.sources)?, config.method.recipe());
-    inputs::review(&loaded)?;
-    let labels = Labels::new(&loaded.reference, &loaded.evidence, recipe.max_complex_size)?;
-    let bench =
-        |evidence: &_| Bench::new(&Features::new(evidence, recipe.preset.features()), &labels, recipe);
-    let (whole, trees, all_pairs) = (bench(&loaded.evidence), recipe.fold_trees, PAIR_MODELS[2]);
+    let Learning::Train(method) = Learning::new(&config.method)? else {
+        bail!("ablate trains models of its own: leave out --model")
+    };
+    let loaded = plexmap_io::load(&config.sources)?;
+    inputs::review(&loaded, true)?;
+    let labels = Labels::new(&loaded.reference, &loaded.evidence, method.max_complex_size)?;
+    let bench = |evidence: &_| Bench::new(evidence, &labels, method);
+    let (whole, trees, all_pairs) = (bench(&loaded.evidence), method.fold_trees, PAIR_MODELS[2]);
     let mut out = std::io::stdout().lock();
     writeln!(out, "evidence\tpairs\ttrees\tpositives\tprevalence\taverage_precision")?;
     let mut report = |name: &str, bench: &Option<Bench>, trees, (pairs, link), families| {
@@ -61,7 +63,7 @@ pub fn run(args: Args) -> Result<()> {
     for by in args.by {
         match by {
             By::Source => {
-                for source in loaded.evidence.sources() {
+                for (_, source) in loaded.evidence.sources() {
                     for (name, alone) in
                         [(format!("only {source}"), true), (format!("without {source}"), false)]
                     {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use plexmap_core::sets::overlap::Index;
 use plexmap_core::validate::releases::{Foreseen, foreseen};
 use plexmap_io::Identifiers;
+use plexmap_io::archive;
 use plexmap_io::folder::{Results, write_file};
 use plexmap_io::write::complexes::{id, rounded, spaced, write_records};
 
 use super::sets::{NamingArgs, check_shared, read_sets};
-use crate::stored;
+use crate::outputs;
 
 const HEADER: [&str; 9] = [
     "kind",
@@ -43,10 +44,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let results = args.map.is_dir().then(|| Results::open(&args.map)).transpose()?;
     let identifiers = match (&results, &args.naming.ids) {
-        (Some(results), None) => stored::inputs(results)?.identifiers,
+        (Some(results), None) => archive::inputs(results)?.identifiers,
         (_, ids) => Identifiers::read(ids.as_deref())?,
     };
-    let map = results.as_ref().map_or(args.map, |results| results.path(stored::COMPLEXES_TXT));
+    let map = results.as_ref().map_or(args.map, |results| results.path(outputs::COMPLEXES_TXT));
     let (proteins, sets) =
         read_sets(&[&map, &args.earlier, &args.later], &identifiers, args.naming.organism.as_deref())?;
     let (predicted, earlier, later) = (&sets[0], &sets[1], &sets[2]);

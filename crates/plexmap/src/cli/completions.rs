@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 /// Print a script that completes plexmap's commands and flags in a shell
@@ -15,9 +14,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, mut command: clap::Command) -> anyhow::Result<()> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "plexmap", &mut script);
+    clap_complete::generate(args.shell, &mut command, "plexmap", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

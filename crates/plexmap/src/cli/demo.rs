@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if no_run {
         return Ok(());
     }
-    let summary = pipeline::run(&Config::read(&config)?, &out)?;
+    let summary = pipeline::run(&Config::read(&config)?, &out, &super::bars::progress())?;
     super::run::summarise(&summary, &out);
     let overlaps = best_overlaps(&simulation, &summary);
     let reaching = |least: f64| overlaps.iter().filter(|&&overlap| overlap >= least).count();

@@ -1,14 +1,14 @@
 //! `plexmap evaluate`: any tool's complexes or pair scores against a gold standard.
 
+mod against;
 mod complexes;
+mod figures;
 mod pairs;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::sets::NamingArgs;
+use self::against::Against;
+use self::figures::show;
 
 /// Score any tool's complexes or pairs against a gold standard
 #[derive(clap::Args)]
@@ -44,24 +44,6 @@ enum What {
     },
 }
 
-#[derive(clap::Args)]
-struct Against {
-    /// The true complexes or pairs
-    gold: PathBuf,
-    /// The complexes or pairs that the tool learned from, which then do not count against it
-    #[arg(long, value_name = "FILE")]
-    train: Option<PathBuf>,
-    #[command(flatten)]
-    naming: NamingArgs,
-    /// Print JSON, with more figures
-    #[arg(long)]
-    json: bool,
-}
-
-trait Figures: Serialize {
-    fn print(&self, out: &mut dyn Write) -> io::Result<()>;
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args.what {
         What::Complexes { predicted, against } => {
@@ -69,16 +51,4 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         What::Pairs { scores, against } => show(&pairs::score(&scores, &against)?, against.json),
     }
-}
-
-fn show(figures: &impl Figures, json: bool) -> anyhow::Result<()> {
-    let mut out = io::stdout().lock();
-    Ok(if json { writeln!(out, "{}", serde_json::to_string(figures)?) } else { figures.print(&mut out) }?)
-}
-
-/// Counts, then scores, each with its name.
-fn print_rows(out: &mut dyn Write, counts: &[(&str, u64)], scores: &[(&str, Option<f64>)]) -> io::Result<()> {
-    counts.iter().try_for_each(|(name, count)| writeln!(out, "{name:<36}{count:>9}"))?;
-    let text = |score: &Option<f64>| score.map_or("none".into(), |score| format!("{score:.4}"));
-    scores.iter().try_for_each(|(name, score)| writeln!(out, "{name:<36}{:>9}", text(score)))
 }

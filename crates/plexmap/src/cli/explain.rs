@@ -4,11 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use plexmap_core::model::Preset;
+
 use plexmap_core::model::classifier::log_odds;
+use plexmap_core::score::scorer::Explanation;
 use plexmap_core::train::measure::by_source;
 
-use crate::pipeline::opened::{Opened, find};
+use crate::pipeline::opened::Opened;
+use crate::pipeline::progress::Progress;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plexmap explain map ILK RSU1")]
@@ -23,21 +25,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let run = Opened::new(&args.dir)?;
+    let resolver = run.loaded.resolver();
     let find = |name: &str| {
-        find(&run.loaded, name).with_context(|| format!("no input of this run has the protein {name}"))
+        resolver.find(name).with_context(|| format!("no input of this run has the protein {name}"))
     };
     let (a, b) = (find(&args.a)?, find(&args.b)?);
     ensure!(a != b, "{} and {} are the same protein", args.a, args.b);
-    let (pair, model) = ((a.min(b), a.max(b)), &run.trained.model);
-    let (features, network) = rayon::join(|| run.features(), || run.network());
-    let kept = network?.pair(pair.0, pair.1).copied();
-    let (values, bins) = (features.values(&[pair]), features.bins(&[pair], &model.scales));
-    let boosted = model.recipe.preset == Preset::Default;
-    let hiding =
-        kept.filter(|kept| boosted && kept.label.is_some()).map(|_| model.folds.hiding(pair.0, pair.1));
-    let (start, added) = model.classifiers.contributions(bins.row(0), hiding);
-    let score =
-        kept.map_or_else(|| model.classifiers.score(&bins, &[0], |_| None)[0], |kept| kept.edge.score);
+    let (low, high, progress) = (a.min(b), a.max(b), Progress::default());
+    let stages = run.stages(&progress)?;
+    let (scorer, network) = rayon::join(|| stages.scorer(&run.trained), || run.network());
+    let kept = network?.pair(low, high).copied();
+    let Explanation { score, start, terms } = scorer?.explain(low, high);
+    let boosted = run.trained.model.classifier.adds_log_odds();
     let (mut out, proteins) = (std::io::stdout().lock(), &run.loaded.evidence.proteins);
     writeln!(out, "{} and {}: score {score:.4}", proteins.name(a), proteins.name(b))?;
     match kept {
@@ -58,15 +57,18 @@ pub fn run(args: Args) -> Result<()> {
         "\n{unit:>8}  {:28}  its most telling feature\n{start:+8.3}  before any evidence",
         "source"
     )?;
-    for (source, sum) in by_source(&model.features, added.iter().copied().map(f64::from)) {
-        let own = (0..added.len()).filter(|&at| model.features[at].source == source && !values[at].is_nan());
-        let telling = own.max_by(|&x, &y| added[x].abs().total_cmp(&added[y].abs()));
-        let telling = telling.map_or("no value for this pair".into(), |at| {
-            format!("{} = {:.3}", model.features[at].name, values[at])
+    for (source, sum) in by_source(terms.iter().map(|term| (term.source, term.added.into()))) {
+        let own = terms
+            .iter()
+            .filter(|term| term.source == source)
+            .filter_map(|term| Some((term.added.abs(), term.value?)));
+        let telling = own.max_by(|x, y| x.0.total_cmp(&y.0));
+        let telling = telling.map_or("no value for this pair".into(), |(_, (feature, value))| {
+            format!("{} = {value:.3}", feature.name)
         });
         writeln!(out, "{sum:+8.3}  {source:28}  {telling}")?;
     }
-    let rest = total - start - added.iter().sum::<f32>();
+    let rest = total - start - terms.iter().map(|term| term.added).sum::<f32>();
     if rest.abs() >= 0.005 {
         writeln!(
             out,

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::ValueEnum;
+use plexmap_io::archive;
 use plexmap_io::folder::{Results, write_file};
 use plexmap_io::write::export::Export;
 
-use crate::stored;
+use crate::outputs;
 
 /// Write a map for Cytoscape, gene set tools or a spreadsheet
 #[derive(clap::Args)]
@@ -60,11 +61,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, advice).exit()
     };
     let results = Results::open(&args.dir)?;
-    let (loaded, map) = rayon::join(|| stored::inputs(&results), || stored::map(&results));
+    let (loaded, map) = rayon::join(|| archive::inputs(&results), || archive::map(&results));
     let (proteins, map) = (loaded?.evidence.proteins, map?);
-    let rows = stored::rows(&results, &map)?;
+    let rows = archive::annotations(&results, &map)?;
     if let Some(id) = args.complexes.iter().find(|&id| rows.iter().all(|row| row.id != *id)) {
-        bail!("the map has no complex {id:?}; ids are in the first column of {}", stored::COMPLEXES_TSV);
+        bail!("the map has no complex {id:?}; ids are in the first column of {}", outputs::COMPLEXES_TSV);
     }
     if args.tier.is_some() && map.complexes.iter().any(|complex| complex.tier.is_none()) {
         bail!("this map has no tiers, which only the default preset gives; use --top");

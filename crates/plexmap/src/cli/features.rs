@@ -7,7 +7,7 @@ use plexmap_core::data::protein::Protein;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
-use crate::pipeline::opened::{Opened, find_all};
+use crate::pipeline::opened::Opened;
 
 /// The values in memory at a time.
 const BATCH: usize = 1 << 24;
@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let listed = plexmap_io::read::pairs(&args.pairs)?;
     let run = Opened::new(&args.dir)?;
-    let (features, proteins) = (run.features(), find_all(&run.loaded, &listed.names));
+    let (features, proteins) = (run.features(), run.loaded.resolver().find_all(&listed.names));
     let (width, names): (_, Vec<_>) =
         (features.list().len(), listed.names.iter().map(|name| cell(name)).collect());
     let format = |(rows, values): (&[(u32, u32, f64)], &[f32])| {

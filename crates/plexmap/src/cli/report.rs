@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use plexmap_io::archive;
 use plexmap_io::folder::RunFolder;
 
-use crate::{report, stored};
+use crate::{outputs, report};
 
 /// Write a run's report.html and figures again
 #[derive(clap::Args)]
@@ -18,9 +19,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let folder = RunFolder::amend(&args.dir, &[])?;
     let results = folder.earlier();
-    let (loaded, map) = rayon::join(|| stored::inputs(results), || stored::map(results));
-    let (loaded, map, metrics) = (loaded?, map?, stored::metrics(results)?);
-    report::write(&folder, &loaded, &map, &metrics, &stored::rows(results, &map)?)?;
+    let (loaded, map) = rayon::join(|| archive::inputs(results), || archive::map(results));
+    let (loaded, map, metrics) = (loaded?, map?, archive::metrics(results)?);
+    report::write(&folder, &loaded, &map, &metrics, &archive::annotations(results, &map)?)?;
     folder.publish()?;
-    Ok(writeln!(io::stdout(), "{}", args.dir.join(stored::REPORT_HTML).display())?)
+    Ok(writeln!(io::stdout(), "{}", args.dir.join(outputs::REPORT_HTML).display())?)
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::bars::progress;
 use super::inputs::InputArgs;
+use super::settings::MethodArgs;
 use crate::config::Config;
 use crate::pipeline::{self, Summary};
-use crate::settings::Settings;
 
 /// A config, inputs and settings.
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub struct Experiment {
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
-    method: Settings,
+    method: MethodArgs,
 }
 
 impl Experiment {
@@ -40,29 +41,32 @@ pub struct Args {
 pub const EXAMPLES: &str = "\
 Examples:
   plexmap run --cfms rep*/proteinGroups.txt --reference corum.txt --out map
+  plexmap run --cfms sec.tsv --model human.model --out map
   plexmap run study.toml --preset paper --out paper-map";
 
 pub fn run(args: Args) -> Result<()> {
-    summarise(&pipeline::run(&args.experiment.config()?, &args.out)?, &args.out);
+    summarise(&pipeline::run(&args.experiment.config()?, &args.out, &progress())?, &args.out);
     Ok(())
 }
 
 pub fn train(args: Args) -> Result<()> {
-    pipeline::train(&args.experiment.config()?, &args.out)
+    pipeline::train(&args.experiment.config()?, &args.out, &progress())
 }
 
 pub fn summarise(Summary { mapped, pairs_scored, .. }: &Summary, out: &Path) {
-    let (map, pairs) = (&mapped.map, &mapped.metrics.pairs);
+    let map = &mapped.map;
     log::info!(
         "\nScored {pairs_scored} pairs, kept {}, and found {} complexes.",
         map.pairs.len(),
         map.complexes.len()
     );
-    log::info!(
-        "Cross-validated average precision of pairs: {:.3} (chance: {:.3}).",
-        pairs.average_precision,
-        pairs.prevalence
-    );
+    if let Some(pairs) = &mapped.metrics.pairs {
+        log::info!(
+            "Cross-validated average precision of pairs: {:.3} (chance: {:.3}).",
+            pairs.average_precision,
+            pairs.prevalence
+        );
+    }
     for tier in &mapped.metrics.tiers {
         let rate = tier.hit_rate.map(|rate| {
             format!("; {:.0}% of the {} that the reference can judge match it", 100.0 * rate, tier.judged)
@@ -72,5 +76,5 @@ pub fn summarise(Summary { mapped, pairs_scored, .. }: &Summary, out: &Path) {
     if let Some(reason) = &map.empty_because {
         log::warn!("the map is empty: {reason}");
     }
-    log::info!("Open {} to explore the map.", out.join(crate::stored::REPORT_HTML).display());
+    log::info!("Open {} to explore the map.", out.join(crate::outputs::REPORT_HTML).display());
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plexmap_core::data::protein::{Edge, Protein};
-use plexmap_core::score::scan::Scan;
+
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
-use crate::pipeline::opened::{Opened, find_all};
+use crate::pipeline::opened::Opened;
+use crate::pipeline::progress::Progress;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plexmap score map --proteins my_proteins.txt --out scores.tsv")]
@@ -27,30 +28,28 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let listed = plexmap_io::read::proteins(&args.proteins)?;
     let run = Opened::new(&args.dir)?;
-    let (features, network) = rayon::join(|| run.features(), || run.network());
-    let network = network?;
+    let progress = Progress::default();
+    let stages = run.stages(&progress)?;
+    let scorer = stages.scorer(&run.trained)?;
     let names: BTreeMap<Protein, &String> =
-        find_all(&run.loaded, &listed).into_iter().zip(&listed).rev().collect();
+        run.loaded.resolver().find_all(&listed).into_iter().zip(&listed).rev().collect();
     if names.len() < listed.len() {
         log::warn!(
             "{} listed names stand for a protein listed before, and are left out",
             listed.len() - names.len()
         );
     }
-    let scan = Scan::new(&features, &run.trained.model, &names.keys().copied().collect::<Vec<_>>());
+    let triangle = scorer.triangle(&names.keys().copied().collect::<Vec<_>>());
     let mut cells = vec![String::new(); names.last_key_value().map_or(0, |(&last, _)| last as usize + 1)];
     names.iter().for_each(|(&protein, name)| cells[protein as usize] = cell(name).into());
     let format = |strip| {
         let mut text = Vec::new();
-        scan.strip(strip, 0.0, |Edge { a, b, score }, _| {
-            // The network holds the final score of each pair that reached the floor.
-            let kept = (score >= run.trained.floor).then(|| network.pair(a, b)).flatten();
-            let score = kept.map_or(score, |pair| pair.edge.score);
+        scorer.strip(&triangle, strip, 0.0, |Edge { a, b, score }, _| {
             push_row(&mut text, [&cells[a as usize], &cells[b as usize]], &[score]);
         });
         text
     };
-    let strips: Vec<usize> = (0..scan.triangle.strips()).collect();
+    let strips: Vec<usize> = (0..triangle.strips()).collect();
     let batches = strips.chunks(2 * rayon::current_num_threads());
     let texts = batches.map(|strips| strips.par_iter().copied().map(format).collect());
     super::rows::write(&args.out, &[run.results.files(), vec![args.proteins]].concat(), "score", texts)

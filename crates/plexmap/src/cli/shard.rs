@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use plexmap_core::score::scan::Shard;
 
+use super::bars::progress;
 use crate::pipeline;
 
 pub const EXAMPLES: &str = "\
@@ -34,7 +35,7 @@ fn shard(text: &str) -> Result<Shard> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    pipeline::shards::score(&args.dir, args.shard, &args.out)
+    pipeline::shards::score(&args.dir, args.shard, &args.out, &progress())
 }
 
 #[derive(clap::Args)]
@@ -47,6 +48,6 @@ pub struct MergeArgs {
 }
 
 pub fn merge(args: MergeArgs) -> Result<()> {
-    super::run::summarise(&pipeline::merge(&args.dir, &args.shards)?, &args.dir);
+    super::run::summarise(&pipeline::merge(&args.dir, &args.shards, &progress())?, &args.dir);
     Ok(())
 }

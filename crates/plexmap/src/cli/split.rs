@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Err(Error::new(reference, cause).into());
     }
     let complexes = sets[0].require(&reference)?;
-    let split = Partition::new(complexes, Settings { merge, max_size, large_share, seed });
+    let split = Partition::new(complexes, &proteins, Settings { merge, max_size, large_share, seed });
     if split.sides.iter().any(|side| side.positives.is_empty()) {
         return Err(Error::new(reference, "it has too few distinct complexes to fill two sides").into());
     }

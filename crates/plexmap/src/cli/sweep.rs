@@ -1,18 +1,16 @@
 //! `plexmap sweep`.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use plexmap_core::data::protein::{Members, Proteins};
+use plexmap_core::data::protein::{Members, Proteins, distinct};
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::Matching;
 use plexmap_core::sets::overlap::Index;
 use plexmap_io::read::NamedComplex;
 
-use crate::pipeline::opened::{Opened, find, find_all};
-use crate::pipeline::progress::Progress;
+use crate::pipeline::opened::Opened;
 use crate::pipeline::sweep::{self, Point};
 
 #[derive(clap::Args)]
@@ -27,25 +25,24 @@ pub struct Args {
 
 fn gold(run: &Opened, file: &Path) -> Result<Vec<Members>> {
     let organism = run.job.config.sources.organism.as_deref();
-    let listed = plexmap_io::read::complexes(file, organism, |name| find(&run.loaded, name).is_some())?;
+    let resolver = run.loaded.resolver();
+    let listed = plexmap_io::read::complexes(file, organism, |name| resolver.find(name).is_some())?;
     let names: Proteins = listed.iter().flat_map(|complex| &complex.members).cloned().collect();
-    let proteins = find_all(&run.loaded, names.names());
+    let proteins = resolver.find_all(names.names());
     let members = |complex: &NamedComplex| {
-        let members = complex.members.iter().filter_map(|name| Some(proteins[names.find(name)? as usize]));
-        members.collect::<BTreeSet<_>>().into_iter().collect::<Members>()
+        distinct(complex.members.iter().filter_map(|name| Some(proteins[names.find(name)?.index()])))
     };
     Ok(listed.iter().map(members).filter(|members| members.len() > 1).collect())
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (run, progress) = (Opened::new(&args.dir)?, Progress::shown());
+    let (run, progress) = (Opened::new(&args.dir)?, super::bars::progress());
     let network = run.network()?;
-    let reference: Vec<Members> =
-        run.loaded.reference.complexes.iter().map(|known| known.members.clone()).collect();
+    let reference: Vec<Members> = run.loaded.measured_complexes().into_iter().cloned().collect();
     let (edges, gold, train) = match &args.gold {
         Some(file) => (network.edges(), gold(&run, file)?, Index::new(&reference)),
         None => {
-            (sweep::out_of_fold_edges(&run.stages(&progress)?, &run.trained), reference, Index::default())
+            (sweep::out_of_fold_edges(&run.stages(&progress)?, &run.trained)?, reference, Index::default())
         }
     };
     let index = Index::new(&gold);

@@ -16,7 +16,8 @@ use super::sets::read_sets;
 use crate::config::{Config, Validation};
 use crate::pipeline::annotate::{Subject, annotate, read_independent};
 use crate::pipeline::job::Job;
-use crate::{report, stored};
+use crate::report;
+use plexmap_io::archive;
 
 /// Add GO enrichment, STRING scores and independent co-elution to a map's table of complexes
 #[derive(clap::Args)]
@@ -82,7 +83,7 @@ fn of_run(
     let folder = out.is_none().then(|| RunFolder::amend(dir, &inputs)).transpose()?;
     let results =
         folder.as_ref().map_or_else(|| Results::open(dir), |folder| Ok(folder.earlier().clone()))?;
-    let (loaded, map) = (stored::inputs(&results)?, stored::map(&results)?);
+    let (loaded, map) = (archive::inputs(&results)?, archive::map(&results)?);
     let ids = config.sources.identifiers.as_deref().filter(|_| !loaded.identifiers.has_map());
     let own = ids.map(|ids| Identifiers::read(Some(ids))).transpose()?;
     let identifiers = own.as_ref().unwrap_or(&loaded.identifiers);
@@ -90,9 +91,8 @@ fn of_run(
     let independent = read_independent(validation, subject)?;
     let annotated = annotate(&map, &loaded.evidence.proteins, &loaded.reference, Some(&independent));
     if let Some(folder) = folder {
-        annotated.write(&folder)?;
-        let rows: Vec<_> = annotated.rows().collect();
-        report::write(&folder, &loaded, &map, &stored::metrics(&results)?, &rows)?;
+        let rows = annotated.write(&folder)?;
+        report::write(&folder, &loaded, &map, &archive::metrics(&results)?, &rows)?;
         folder.publish()?;
     } else if let Some(out) = out {
         inputs.extend(results.files());

@@ -4,16 +4,17 @@ mod independent;
 
 use std::io::{self, Write};
 
-use plexmap_core::data::protein::{Members, Protein, Proteins};
+use plexmap_core::data::protein::{Protein, Proteins, distinct};
 use plexmap_core::data::reference::Reference;
 use plexmap_core::enrich::{Enrichment, Ontology};
 use plexmap_core::map::{Complex, Map};
 use plexmap_core::validate::{self, Annotation, Independent};
+use plexmap_io::archive;
 use plexmap_io::folder::RunFolder;
 use plexmap_io::write::complexes::{self, Row};
 
 pub use self::independent::{Subject, read_independent};
-use crate::stored::{COMPLEXES_TSV, COMPLEXES_TXT};
+use crate::outputs::{COMPLEXES_TSV, COMPLEXES_TXT};
 
 /// A map, with what the reference and any independent evidence say about each complex.
 pub struct Annotated<'a> {
@@ -32,10 +33,9 @@ pub fn annotate<'a>(
     independent: Option<&'a Independent>,
 ) -> Annotated<'a> {
     let members: Vec<&[Protein]> = map.complexes.iter().map(|complex| &complex.members[..]).collect();
-    let mut in_network = vec![false; proteins.len()];
+
     let paired = map.pairs.iter().flat_map(|pair| [pair.edge.a, pair.edge.b]);
-    paired.chain(members.iter().copied().flatten().copied()).for_each(|p| in_network[p as usize] = true);
-    let network: Members = (0..).zip(in_network).filter_map(|(p, inside)| inside.then_some(p)).collect();
+    let network = distinct(paired.chain(members.iter().copied().flatten().copied()));
     let none = Independent::default();
     let annotations =
         validate::annotate(&members, &network, &reference.complexes, independent.unwrap_or(&none));
@@ -43,11 +43,16 @@ pub fn annotate<'a>(
 }
 
 impl Annotated<'_> {
-    /// Writes `complexes.txt` and `complexes.tsv`.
-    pub fn write(&self, folder: &RunFolder) -> plexmap_io::Result<()> {
+    /// Writes `complexes.txt` and `complexes.tsv`, and stores and returns the rows.
+    pub fn write(&self, folder: &RunFolder) -> plexmap_io::Result<Vec<Row>> {
         let members = self.map.complexes.iter().map(|complex| &complex.members);
         folder.write(COMPLEXES_TXT, |out| complexes::write_list(out, members, self.proteins))?;
-        folder.write(COMPLEXES_TSV, |out| self.write_table(out))
+        let rows: Vec<Row> = self.rows().collect();
+        folder.write(COMPLEXES_TSV, |out| {
+            complexes::write_table(out, rows.iter().cloned(), self.independent.is_some())
+        })?;
+        archive::store(folder, &format!("{rows:?}"), &rows)?;
+        Ok(rows)
     }
 
     pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {

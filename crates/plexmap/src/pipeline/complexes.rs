@@ -1,4 +1,4 @@
-//! From the network to the map, by the preset's way of clustering.
+//! From the network to the map, by the method's way of clustering.
 
 use anyhow::{Result, ensure};
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
@@ -7,21 +7,20 @@ use plexmap_core::cluster::two_stage::TwoStage;
 use plexmap_core::cluster::{Cluster, Top};
 use plexmap_core::evaluate::matching::Matching;
 use plexmap_core::map::{Map, Pair};
+use plexmap_core::method::{Clustering, Cut};
 use plexmap_core::metrics::{ComplexMetrics, Metrics};
-use plexmap_core::model::Preset;
+use plexmap_core::model::ranker::Rankers;
 use plexmap_core::score::network::Network;
-use plexmap_core::select::assemble;
+use plexmap_core::score::trained::Trained;
+use plexmap_core::select;
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::sets::overlap::Index;
+use plexmap_core::train::{measure, rankers};
 use serde::Serialize;
 
-use super::stages::{Stages, Trained};
+use super::stages::Stages;
 use super::sweep;
 use crate::settings::Settings;
-
-const PAPER_PERCENT: f64 = 0.02;
-/// hu.MAP 1.0 has 64,000 pairs inside complexes, about four for each protein that it measured.
-const HUMAP_PAIRS_PER_PROTEIN: usize = 4;
 
 /// The scores at which the network was cut.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -35,49 +34,71 @@ pub struct Mapped {
     pub map: Map,
     pub metrics: Metrics,
     pub cuts: Cuts,
+    /// Those that chose the complexes.
+    pub rankers: Option<Rankers>,
 }
 
 /// A map of the network's pairs and no complexes.
-pub fn unclustered(trained: &Trained, network: &Network, reason: String) -> Mapped {
+pub fn unclustered(stages: &Stages, trained: &Trained, network: &Network, reason: String) -> Mapped {
     let map = Map { empty_because: Some(reason), ..Map::new(Vec::new(), network.pairs.clone()) };
-    Mapped { map, metrics: network.metrics.clone(), cuts: Cuts { floor: trained.floor, ..Cuts::default() } }
+    let cuts = Cuts { floor: trained.floor, ..Cuts::default() };
+    Mapped { map, metrics: pair_metrics(stages, trained), cuts, rankers: None }
+}
+
+fn pair_metrics(stages: &Stages, Trained { model, validation, .. }: &Trained) -> Metrics {
+    match (validation, &stages.labels) {
+        (Some(validation), Some(labels)) => validation.metrics(model, labels),
+        _ => Metrics {
+            method: "The model was trained elsewhere, so nothing was measured on these data. Probabilities and precisions are those of its training.".into(),
+            importance: measure::importance(model),
+            ..Metrics::default()
+        },
+    }
 }
 
 pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Settings) -> Result<Mapped> {
-    let Trained { model, floor, .. } = trained;
+    let (method, floor) = (trained.model.method, trained.floor);
     let precise = |pair: &&Pair| settings.precision.is_none_or(|least| pair.precision >= least);
     let pairs: Vec<Pair> = network.pairs.iter().filter(precise).copied().collect();
     let at_least = |cut| Graph::at_least(pairs.iter().map(|pair| &pair.edge), cut);
-    let reference = Index::new(stages.reference.complexes.iter().map(|complex| &complex.members));
+    let reference = Index::new(stages.loaded.measured_complexes());
     let mut cuts = cuts(stages, trained, network, &reference, settings)?;
-    let graph = at_least(cuts.threshold.unwrap_or(*floor));
-    let mut metrics = network.metrics.clone();
-    let clusters = match model.recipe.preset {
-        Preset::Default => {
-            let assembly = assemble(&graph, &reference, &model.folds, model.recipe.seed);
-            if !assembly.learned {
-                metrics.method += " Too few reference complexes were found to learn a ranking, so the plain rule ranked the candidates.";
-            }
-            assembly.clusters
+    let threshold = cuts.threshold.unwrap_or(floor);
+    let (graph, mut metrics) = rayon::join(|| at_least(threshold), || pair_metrics(stages, trained));
+    let (rankers, clusters) = match method.clustering {
+        Clustering::Ranked => ranked(&graph, trained, &reference)?,
+        Clustering::Cliques => {
+            let relaxed = cuts.refine.get_or_insert((threshold - RELAXATION).max(floor));
+            (None, cliques(&graph, &at_least(*relaxed), settings)?)
         }
-        Preset::Paper => {
-            let relaxed =
-                cuts.refine.get_or_insert((cuts.threshold.unwrap_or(*floor) - RELAXATION).max(*floor));
-            cliques(&graph, &at_least(*relaxed), settings)?
-        }
-        Preset::Humap => TwoStage::default().cluster(&graph),
+        Clustering::TwoStage => (None, TwoStage::default().cluster(&graph)),
     };
-    let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
-    let Matching { judged, mmr, matching_f } = Matching::new(&members, &reference, &Index::default());
-    let out_of_fold = model.recipe.preset == Preset::Default;
-    metrics.complexes = Some(ComplexMetrics { out_of_fold, judged, mmr, matching_f });
+    let out_of_fold = method.out_of_fold && trained.validation.is_some();
+    if out_of_fold || !stages.loaded.reference.complexes.is_empty() {
+        let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
+        let Matching { judged, mmr, matching_f } = Matching::new(&members, &reference, &Index::default());
+        metrics.complexes = Some(ComplexMetrics { out_of_fold, judged, mmr, matching_f });
+    }
     let mut map = Map::new(clusters, pairs);
-    if model.recipe.preset == Preset::Default {
+    if method.clustering == Clustering::Ranked {
         map.nest();
-        metrics.tiers = map.grade(&reference);
+        // A model from elsewhere may have learned this reference, which would flatter its hit rates.
+        metrics.tiers = map.grade(&if out_of_fold { reference } else { Index::default() });
+        if rankers.is_none() {
+            metrics.method += " Too few reference complexes were found to learn a ranking, so the plain rule ranked the candidates.";
+        }
     }
     map.empty_because = map.complexes.is_empty().then(|| why_empty(network, &graph, cuts, settings));
-    Ok(Mapped { map, metrics, cuts })
+    Ok(Mapped { map, metrics, cuts, rankers })
+}
+
+/// A run that trains fits its rankers here. Any other uses its model's.
+fn ranked(graph: &Graph, trained: &Trained, reference: &Index) -> Result<(Option<Rankers>, Vec<Cluster>)> {
+    let (candidates, own) = (select::candidates(graph), &trained.model.rankers);
+    Ok(match trained.validation.as_ref().and_then(|cv| rankers::fit(&candidates, reference, &cv.folds)) {
+        Some((fitted, clusters)) => (Some(fitted), clusters),
+        None => (own.clone(), select::choose(&candidates, own.as_ref())?),
+    })
 }
 
 /// The paper's Algorithms 1 and 2.
@@ -95,18 +116,18 @@ fn cuts(
     let floor = trained.floor;
     let share = |percent: f64| Top::Share { share: percent / 100.0, of: network.pairs_scored };
     let asked = settings.top_percent.map(share).or(settings.top_pairs.map(|count| Top::Count(count.get())));
-    let preset = trained.model.recipe.preset;
-    let asked =
-        asked.or((preset == Preset::Paper && settings.threshold.is_none()).then(|| share(PAPER_PERCENT)));
-    let at_most = Top::Count(HUMAP_PAIRS_PER_PROTEIN * trained.proteins.len());
-    let top = asked.or((preset == Preset::Humap).then_some(at_most));
+    let (asked, top) = match trained.model.method.cut.filter(|_| settings.cuts() == 0 || settings.tune) {
+        Some(Cut::TopPercent(percent)) => (Some(share(percent)), Some(share(percent))),
+        Some(Cut::PairsPerProtein(most)) => (None, Some(Top::Count(most * trained.proteins.len()))),
+        None => (asked, asked),
+    };
     let mut cuts = Cuts {
         floor,
         threshold: settings.threshold.or_else(|| top?.threshold(&network.edges())),
         refine: settings.refine,
     };
     if settings.tune
-        && let Some((threshold, refine)) = sweep::tune(stages, trained, network, reference)
+        && let Some((threshold, refine)) = sweep::tune(stages, trained, network, reference)?
     {
         (cuts.threshold, cuts.refine) = (Some(threshold), Some(refine));
     }

@@ -1,4 +1,4 @@
-//! A run's inputs once they are read: whether they will do, and which protein a name stands for.
+//! A run's inputs once they are read: whether they will do, and which proteins to score.
 
 use anyhow::{Result, ensure};
 use plexmap_core::data::protein::Protein;
@@ -6,11 +6,8 @@ use plexmap_io::{Loaded, SourceReport};
 
 use crate::settings::Settings;
 
-/// A warning lists at most this many names.
-const EXAMPLES: usize = 5;
-
-/// Logs a line for each source, and refuses inputs from which nothing can be learned.
-pub fn review(loaded: &Loaded) -> Result<()> {
+/// Logs a line for each source, and refuses inputs that cannot give a map.
+pub fn review(loaded: &Loaded, trains: bool) -> Result<()> {
     let reports = &loaded.reports;
     for report in reports {
         log::info!("  {}", line(report));
@@ -21,8 +18,8 @@ pub fn review(loaded: &Loaded) -> Result<()> {
         "there is no evidence: give --apms, --cfms, --expression, --location or --pairs"
     );
     ensure!(
-        reports.iter().any(|report| report.kind.is_reference()),
-        "there is no reference to learn from: give --reference FILE, or `reference` in the config"
+        !trains || reports.iter().any(|report| report.kind.is_reference()),
+        "there is no reference to learn from: give --reference FILE, or a trained model with --model FILE"
     );
     Ok(loaded.check_overlap()?)
 }
@@ -44,8 +41,8 @@ fn line(report: &SourceReport) -> String {
 pub fn to_score(loaded: &Loaded, settings: &Settings) -> Result<Vec<Protein>> {
     let evidence = &loaded.evidence;
     let proteins = if let Some(file) = &settings.proteins {
-        let mut listed = find_all(loaded, &plexmap_io::read::proteins(file)?);
-        listed.retain(|&protein| (protein as usize) < evidence.proteins.len());
+        let mut listed = loaded.resolver().find_all(&plexmap_io::read::proteins(file)?);
+        listed.retain(|&protein| protein.index() < evidence.proteins.len());
         listed.sort_unstable();
         listed.dedup();
         listed
@@ -55,29 +52,4 @@ pub fn to_score(loaded: &Loaded, settings: &Settings) -> Result<Vec<Protein>> {
     };
     ensure!(proteins.len() > 1, "fewer than two of the proteins to score are in the data");
     Ok(proteins)
-}
-
-pub fn find(loaded: &Loaded, name: &str) -> Option<Protein> {
-    let proteins = &loaded.evidence.proteins;
-    proteins.find(name).or_else(|| proteins.find(&loaded.identifiers.resolve(name)?))
-}
-
-/// The protein of each name. A name that no input has gets an index of its own past the end, which has no
-/// evidence, and is reported.
-pub fn find_all(loaded: &Loaded, names: &[String]) -> Vec<Protein> {
-    let mut unknown = Vec::new();
-    let mut stand_in = |name| {
-        unknown.push(name);
-        (loaded.evidence.proteins.len() + unknown.len() - 1) as Protein
-    };
-    let proteins =
-        names.iter().map(|name| find(loaded, name).unwrap_or_else(|| stand_in(name.as_str()))).collect();
-    if !unknown.is_empty() {
-        let (count, examples) = (unknown.len(), unknown[..unknown.len().min(EXAMPLES)].join(", "));
-        log::warn!(
-            "{count} of the {} listed proteins are in no input, and so have no evidence: {examples}",
-            names.len()
-        );
-    }
-    proteins
 }

@@ -7,11 +7,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plexmap_core::method::Method;
+use plexmap_io::archive;
 use plexmap_io::folder::{Results, RunFolder, sha256, sha256_files};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
-use crate::stored;
+use crate::settings::Settings;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -23,33 +25,41 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(config: &Config) -> Result<Self> {
+    pub fn new(config: &Config, method: Method) -> Result<Self> {
         let config = Config { method: config.method.resolved(), ..config.clone() };
-        let Config { sources, method, .. } = &config;
-        method.check()?;
+        let Config { sources, method: Settings { proteins, model, any_evidence, floor, .. }, .. } = &config;
         let digests = |files: Vec<PathBuf>| {
             anyhow::Ok(files.iter().cloned().zip(sha256_files(&files)?).collect::<BTreeMap<_, _>>())
         };
-        let (mut inputs, listed) =
-            (digests(sources.files()?)?, digests(method.proteins.iter().cloned().collect())?);
+        let mut inputs = digests(sources.files()?)?;
+        let others = digests(proteins.iter().chain(model).cloned().collect())?;
         let inputs_key = sha256(format!("{sources:?} {inputs:?}"));
-        let learning = (method.recipe(), method.any_evidence, &listed, method.floor);
-        let model_key = sha256(format!("{inputs_key} {learning:?}"));
-        inputs.extend(listed);
+        let model_key = sha256(format!("{inputs_key} {:?}", (method, any_evidence, &others, floor)));
+        inputs.extend(others);
         Ok(Self { config, inputs, inputs_key, model_key })
     }
 
     /// As JSON, which a config's optional keys need.
     pub fn store(&self, folder: &RunFolder) -> Result<()> {
         let text = serde_json::to_string(self)?;
-        Ok(folder.store(stored::JOB, &text, &text)?)
+        Ok(archive::store(folder, &text, &text)?)
     }
 
     pub fn load(results: &Results) -> Result<Self> {
-        Ok(serde_json::from_str(&results.load::<String>(stored::JOB)?)?)
+        Ok(serde_json::from_str(&archive::job(results)?)?)
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
         self.inputs.keys().cloned().collect()
+    }
+
+    /// The digests of the evidence and the reference, sorted.
+    pub fn learned_from(&self) -> Vec<String> {
+        let Config { sources, method, .. } = &self.config;
+        let others = [&sources.identifiers, &method.proteins, &method.model].map(Option::as_ref);
+        let learned = self.inputs.iter().filter(|(file, _)| !others.contains(&Some(file)));
+        let mut digests: Vec<String> = learned.map(|(_, digest)| digest.clone()).collect();
+        digests.sort_unstable();
+        digests
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use plexmap_io::folder::Staged;
 use serde::Serialize;
 
@@ -15,32 +14,36 @@ pub struct Spent {
     seconds: BTreeMap<&'static str, f64>,
 }
 
-/// The default draws no bars.
+/// Is told the number of steps just done.
+pub type Advance = dyn Fn(u64) + Sync;
+
+/// Shows a stage of so many steps, or of unknown length if 0, until what it returns is dropped.
+pub type Show = fn(&'static str, u64) -> Box<Advance>;
+
+/// The default says nothing.
 #[derive(Default)]
 pub struct Progress {
-    shown: bool,
+    show: Option<Show>,
+    logged: bool,
     spent: Mutex<Spent>,
 }
 
 impl Progress {
-    /// With bars on standard error, if that is a terminal.
-    pub fn shown() -> Self {
-        Self { shown: true, ..Self::default() }
+    /// Logs the time of each stage.
+    pub fn new(show: Option<Show>) -> Self {
+        Self { show, logged: true, ..Self::default() }
     }
 
     /// Runs a stage of `steps` steps; of unknown length if 0.
-    pub fn stage<T>(&self, name: &'static str, steps: u64, work: impl FnOnce(&ProgressBar) -> T) -> T {
-        let bar = if self.shown { ProgressBar::new(steps) } else { ProgressBar::hidden() };
-        let template = if steps > 0 { "{msg:10} {wide_bar} {percent:>3}% {eta:>4} left" } else { "{msg}..." };
-        bar.set_style(
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-        );
-        bar.set_message(name);
+    pub fn stage<T>(&self, name: &'static str, steps: u64, work: impl FnOnce(&Advance) -> T) -> T {
+        let advance = self.show.map(|show| show(name, steps));
         let start = Instant::now();
-        let result = work(&bar);
-        bar.finish_and_clear();
+        let result = work(advance.as_deref().unwrap_or(&|_| ()));
+        drop(advance);
         let seconds = start.elapsed().as_secs_f64();
-        log::info!("{name:10} {seconds:6.1} s");
+        if self.logged {
+            log::info!("{name:10} {seconds:6.1} s");
+        }
         *self.lock().seconds.entry(name).or_default() += seconds;
         result
     }

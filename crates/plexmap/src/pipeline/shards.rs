@@ -4,54 +4,55 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use plexmap_core::score::scan::{Kept, Shard};
-use plexmap_io::folder;
-use serde::{Deserialize, Serialize};
+use plexmap_core::score::scan::{Scanned, Shard};
+use plexmap_core::score::trained::Trained;
+use plexmap_io::Loaded;
+use plexmap_io::archive::{self, ShardScores, Stored};
+use plexmap_io::folder::{Results, sha256_files, write_file};
 
-use super::job::Job;
 use super::opened::Opened;
 use super::progress::Progress;
-use crate::stored;
 
-#[derive(Serialize, Deserialize)]
-struct ShardFile {
-    origin: String,
-    shard: Shard,
-    kept: Kept,
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The digests of a folder's model and inputs.
+fn digests(results: &Results) -> Result<(String, String)> {
+    let mut both = sha256_files(&[results.stored(Trained::KIND)?, results.stored(Loaded::KIND)?])?;
+    Ok((both.remove(0), both.remove(0)))
 }
 
-/// What decides a shard's scores.
-fn origin(job: &Job) -> String {
-    format!("{} {}", env!("CARGO_PKG_VERSION"), job.model_key)
+pub fn score(dir: &Path, shard: Shard, out: &Path, progress: &Progress) -> Result<()> {
+    let run = Opened::new(dir)?;
+    let (model_digest, inputs_digest) = digests(&run.results)?;
+    let scanned = run.stages(progress)?.scan(&run.trained, shard)?;
+    let scores = ShardScores { version: VERSION.into(), model_digest, inputs_digest, shard, scanned };
+    Ok(write_file(out, &run.results.files(), |out| archive::write(out, &scores))?)
 }
 
-pub fn score(dir: &Path, shard: Shard, out: &Path) -> Result<()> {
-    let (run, progress) = (Opened::new(dir)?, Progress::shown());
-    let kept = run.stages(&progress)?.scan(&run.trained, shard);
-    let file = ShardFile { origin: origin(&run.job), shard, kept };
-    Ok(folder::write_file(out, &run.results.files(), |out| folder::encode(out, stored::SHARD, &file))?)
-}
-
-/// The kept pairs of a complete set of shards of `job`.
-pub fn merge(job: &Job, files: &[PathBuf], features: usize) -> Result<Kept> {
+/// The kept pairs of a complete set of shards of a folder.
+pub fn merge(results: &Results, files: &[PathBuf]) -> Result<Scanned> {
+    let (model_digest, inputs_digest) = digests(results)?;
     let (mut given, mut parts, mut all) = (BTreeMap::new(), Vec::new(), None);
     for path in files {
-        let file: ShardFile = folder::load(path, stored::SHARD)?;
+        let file: ShardScores = archive::read(path)?;
         let (name, Shard { index, count }) = (path.display(), file.shard);
-        ensure!(
-            file.origin == origin(job),
-            "{name} was scored with another model, other inputs or another version: score it again"
-        );
+        for (same, other) in [
+            (file.version == VERSION, "another version of plexmap"),
+            (file.model_digest == model_digest, "another model"),
+            (file.inputs_digest == inputs_digest, "other inputs"),
+        ] {
+            ensure!(same, "{name} was scored with {other}: score it again");
+        }
         let (first, expected) = (files[0].display(), *all.get_or_insert(count));
         ensure!(count == expected, "{name} is one of {count} shards, but {first} is one of {expected}");
         if let Some(other) = given.insert(index, path) {
             bail!("shard {} of {count} is given twice: {} and {name}", index + 1, other.display());
         }
-        parts.push(file.kept);
+        parts.push(file.scanned);
     }
     let count = all.unwrap_or(1);
     if let Some(index) = (0..count).find(|index| !given.contains_key(index)) {
         bail!("shard {} of {count} is missing ({} are given)", index + 1, given.len());
     }
-    Ok(Kept::merge(parts, features))
+    Ok(Scanned::merge(parts))
 }

@@ -1,5 +1,6 @@
 //! Tries the paper's grids of t and t' on scores that are already there.
 
+use anyhow::{Context, Result};
 use plexmap_core::cluster::Top;
 use plexmap_core::cluster::cliques::{BUDGET, maximal_cliques};
 use plexmap_core::cluster::refine::{RELAXATION, refine};
@@ -7,10 +8,11 @@ use plexmap_core::data::protein::{Edge, Members};
 use plexmap_core::evaluate::matching::Matching;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::scan::{HIGHEST_FLOOR, Scan, Shard};
+use plexmap_core::score::trained::Trained;
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::sets::overlap::Index;
 
-use super::stages::{Stages, Trained};
+use super::stages::Stages;
 
 const PERCENTS: [f64; 6] = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05];
 const REFINE_STEP: f32 = 0.05;
@@ -63,19 +65,23 @@ pub fn grid<T>(
     points
 }
 
-/// The pairs of reference proteins, each scored by a fold's model that did not train on it.
-pub fn out_of_fold_edges(stages: &Stages, Trained { model, floor, .. }: &Trained) -> Vec<Edge> {
-    let of_fold = |(fold, classifier)| {
-        let scan = Scan { classifier, ..Scan::new(stages.features(), model, &stages.labels.proteins) };
-        let edges = scan.keep(*floor, Shard::WHOLE, &|_| ()).edges;
-        edges.into_iter().filter(move |edge| model.folds.hiding(edge.a, edge.b)[0] == fold)
-    };
-    model.classifiers.by_fold.iter().enumerate().flat_map(of_fold).collect()
+/// The pairs of reference proteins, each scored by the folds that did not train on it.
+pub fn out_of_fold_edges(stages: &Stages, trained: &Trained) -> Result<Vec<Edge>> {
+    let labels =
+        stages.labels.as_ref().context("this run applied a model, so it has no folds: give --gold")?;
+    let scorer = stages.bind(trained, true)?;
+    let scanned = Scan::new(&scorer, &labels.proteins, Shard::WHOLE).keep(trained.floor, &|_| ());
+    Ok(scanned.pairs.into_iter().map(|(edge, _)| edge).collect())
 }
 
 /// The t and t' whose out-of-fold complexes match the reference best.
-pub fn tune(stages: &Stages, trained: &Trained, network: &Network, reference: &Index) -> Option<(f32, f32)> {
+pub fn tune(
+    stages: &Stages,
+    trained: &Trained,
+    network: &Network,
+    reference: &Index,
+) -> Result<Option<(f32, f32)>> {
     let judge = |members: &[Members]| Matching::new(members, reference, &Index::default()).matching_f;
-    let points = grid(network, trained.floor, &out_of_fold_edges(stages, trained), judge);
-    points.iter().max_by(|a, b| a.quality.total_cmp(&b.quality)).map(|best| (best.threshold, best.refine))
+    let points = grid(network, trained.floor, &out_of_fold_edges(stages, trained)?, judge);
+    Ok(points.iter().max_by(|a, b| a.quality.total_cmp(&b.quality)).map(|best| (best.threshold, best.refine)))
 }

@@ -137,12 +137,10 @@ fn coelution(rows: &[Row]) -> Result<Option<Figure>> {
 }
 
 fn precision_recall(metrics: &Metrics) -> Result<Option<Figure>> {
-    if metrics.pairs.curve.is_empty() {
-        return Ok(None);
-    }
+    let Some(pairs) = metrics.pairs.as_ref().filter(|pairs| !pairs.curve.is_empty()) else { return Ok(None) };
     let mut sources: Vec<_> = metrics.single_sources.iter().collect();
     sources.sort_by(|a, b| b.average_precision.total_cmp(&a.average_precision));
-    let model = ("all together", metrics.pairs.average_precision, &metrics.pairs.curve);
+    let model = ("all together", pairs.average_precision, &pairs.curve);
     let alone =
         sources.iter().map(|single| (single.source.as_str(), single.average_precision, &single.curve));
     let series: Vec<_> = ([model].into_iter().chain(alone).zip([INK, BLUE, ORANGE, GREEN, PURPLE, SKY]))
@@ -195,7 +193,11 @@ fn importance(metrics: &Metrics) -> Result<Option<Figure>> {
 fn calibration(metrics: &Metrics) -> Result<Option<Figure>> {
     let groups = [(true, "pairs with MS evidence", BLUE), (false, "pairs without", ORANGE)];
     let series = groups.map(|(ms_evidence, label, colour)| {
-        let bands = metrics.pairs.calibration.iter().filter(|band| band.ms_evidence == ms_evidence);
+        let bands = metrics
+            .pairs
+            .iter()
+            .flat_map(|pairs| &pairs.calibration)
+            .filter(|band| band.ms_evidence == ms_evidence);
         let values: Vec<_> = bands.map(|band| [band.probability as f32, band.observed as f32]).collect();
         Series { label: label.into(), colour, values }
     });

@@ -23,7 +23,7 @@ pub struct Listing {
 #[derive(Serialize)]
 struct Listed<'a> {
     id: &'a str,
-    members: &'a [Protein],
+    members: Vec<usize>,
     support: Vec<u8>,
     standing: usize,
     #[serde(flatten)]
@@ -52,7 +52,13 @@ impl Listing {
             };
             let (members, terms) = (row.best_match_members.as_str(), row.go_terms.as_str());
             if let Some(known) = reference.get(members).filter(|_| !known_at.contains_key(members)) {
-                known_at.insert(members, push(&mut listing.known, to_raw_value(known))?);
+                known_at.insert(
+                    members,
+                    push(
+                        &mut listing.known,
+                        to_raw_value(&json!({"name": known.name, "members": indices(&known.members)})),
+                    )?,
+                );
             }
             if !terms.is_empty() && !terms_at.contains_key(terms) {
                 terms_at.insert(terms, push(&mut listing.terms, to_raw_value(&terms.replace("); ", ")\n")))?);
@@ -73,13 +79,18 @@ impl Listing {
     }
 }
 
+/// The page knows a protein by its position in the list of names.
+fn indices(members: &[Protein]) -> Vec<usize> {
+    members.iter().map(|member| member.index()).collect()
+}
+
 fn describe<'a>(
     complex: &'a Complex,
     row: &'a Row,
     known: Option<&usize>,
     terms: Option<&usize>,
 ) -> Listed<'a> {
-    // Through text, so that a row gives the same page before and after it was written to complexes.tsv.
+    // As complexes.tsv rounds them.
     let short = |value: f32| rounded(value).parse::<f64>().ok();
     let tiny = |p: f64| format!("{p:.3e}").parse::<f64>().ok();
     let cautions = [
@@ -108,7 +119,7 @@ fn describe<'a>(
     ];
     Listed {
         id: &row.id,
-        members: &complex.members,
+        members: indices(&complex.members),
         support: complex.support.iter().map(|support| (support * 100.0).round() as u8).collect(),
         standing: Standing::of(row) as usize,
         figures: (figures.into_iter().filter(|(_, value)| !value.is_null()))

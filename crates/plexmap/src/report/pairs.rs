@@ -2,7 +2,8 @@
 
 use plexmap_core::data::evidence::{Evidence, Purifications};
 use plexmap_core::data::protein::{Protein, pairs_of};
-use plexmap_core::map::{Map, Support};
+use plexmap_core::features::Support;
+use plexmap_core::map::Map;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;

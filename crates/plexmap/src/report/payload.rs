@@ -8,9 +8,10 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+use super::count::grouped;
 use super::listing::Listing;
 use super::standing::Standing;
-use super::{elution, grouped, pairs};
+use super::{elution, pairs};
 
 /// Bytes of JSON. It leaves the whole page under 25 MB.
 pub const BUDGET: usize = 20_000_000;

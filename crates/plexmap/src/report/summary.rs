@@ -2,8 +2,8 @@
 
 use plexmap_core::map::Map;
 use plexmap_core::metrics::Metrics;
-use plexmap_io::SourceReport;
 use plexmap_io::write::complexes::Row;
+use plexmap_io::{SourceKind, SourceReport};
 use rustc_hash::FxHashSet;
 
 use super::standing::Standing;
@@ -12,6 +12,8 @@ pub struct Summary<'a> {
     pub complexes: usize,
     /// In any complex of the map.
     pub proteins: usize,
+    /// Without known complexes, nothing can be called new.
+    pub has_reference: bool,
     pub new: usize,
     pub additions: usize,
     pub sources: Vec<Source<'a>>,
@@ -41,6 +43,7 @@ impl<'a> Summary<'a> {
                 .flat_map(|complex| &complex.members)
                 .collect::<FxHashSet<_>>()
                 .len(),
+            has_reference: reports.iter().any(|report| report.kind == SourceKind::Reference),
             new: Standing::New.rows(rows).count(),
             additions: Standing::Addition.rows(rows).count(),
             sources: reports.iter().map(source).collect(),

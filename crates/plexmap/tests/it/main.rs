@@ -8,6 +8,7 @@ mod formats;
 mod input_limits;
 mod inputs;
 mod library;
+mod models;
 mod output;
 #[cfg(unix)]
 mod pipes;

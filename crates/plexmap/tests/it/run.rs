@@ -212,3 +212,34 @@ fn a_map_is_judged_on_the_test_side_and_then_fitted_on_both() {
     let [train, test] = ["train", "test"].map(|side| dir.rows(&format!("split/{side}_complexes.txt")).len());
     assert!(known("held") == train && known("final") == train + test);
 }
+
+#[test]
+fn reference_complexes_with_no_measured_protein_change_nothing() {
+    let dir = Scratch::simulated(2000);
+    dir.output(&format!("{RUN} --out before"));
+    // Their names sort before and among the others, so every index moves.
+    let strangers = (0..600).map(|at| format!("x{at}\t\tABC{at}\tSIM{at:04}X\tZZZ{at}\n"));
+    dir.write(
+        "simulated/reference.gmt",
+        &(dir.read("simulated/reference.gmt") + &strangers.collect::<String>()),
+    );
+    dir.output(&format!("{RUN} --out after"));
+    assert!(dir.outputs("before")[..4] == dir.outputs("after")[..4]);
+    assert!(!dir.read("after/metrics.json").contains("plain rule"));
+}
+
+#[test]
+fn the_config_in_run_json_has_every_default_and_repeats_the_run() {
+    let dir = Scratch::simulated(400);
+    for preset in PRESETS {
+        dir.output(&format!("{RUN} --preset {preset} --out map"));
+        let config = &dir.json("map/run.json")["config"];
+        assert!(!config.to_string().contains("null"), "{config}");
+        for key in ["trees", "fold_trees", "seed", "floor", "precision"] {
+            assert!(config["method"][key].is_number(), "{preset}: {key}");
+        }
+        dir.write("again.toml", &toml::to_string(config).unwrap());
+        dir.output("run again.toml --out again");
+        assert!(dir.outputs("map") == dir.outputs("again"), "{preset}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use plexmap_core::train::folds::draw;
+use plexmap_core::draw::draw;
 use plexmap_io::text::Lines;
 use serde_json::Value;
 

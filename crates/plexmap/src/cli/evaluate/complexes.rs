@@ -7,11 +7,13 @@ use std::path::Path;
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::{BestMatches, Matching};
 use plexmap_core::evaluate::novelty::{SizeCounts, by_size};
+use plexmap_core::sets::matching::hits;
 use plexmap_core::sets::overlap::Index;
 use plexmap_io::{Identifiers, Result};
 use serde::Serialize;
 
-use super::{Against, Figures, print_rows};
+use super::against::Against;
+use super::figures::{Figures, print_rows};
 use crate::cli::sets::{check_shared, read_sets};
 
 #[derive(Serialize)]
@@ -30,6 +32,8 @@ pub struct Scores {
     #[serde(flatten)]
     k_clique: KClique,
     by_size: Vec<SizeCounts>,
+    /// For each prediction in order, whether it matches a gold complex that no earlier one took; null if not judged.
+    hits: Vec<Option<bool>>,
 }
 
 pub fn score(path: &Path, against: &Against) -> Result<Scores> {
@@ -38,7 +42,7 @@ pub fn score(path: &Path, against: &Against) -> Result<Scores> {
     let (_, sets) = read_sets(&paths, &identifiers, against.naming.organism.as_deref())?;
     let (predicted, gold) = (&sets[0].members, sets[1].require(&against.gold)?);
     let train = sets.get(2).map(|train| &train.members);
-    let in_gold = Index::new(gold);
+    let (in_gold, in_train) = (Index::new(gold), Index::new(train.into_iter().flatten()));
     check_shared(predicted.iter().any(|set| in_gold.known(set).next().is_some()), path, &against.gold);
     let distinct: HashSet<_> = predicted.iter().collect();
     Ok(Scores {
@@ -46,10 +50,11 @@ pub fn score(path: &Path, against: &Against) -> Result<Scores> {
         gold: gold.len(),
         exact: distinct.intersection(&gold.iter().collect()).count(),
         mean_size: predicted.iter().map(Vec::len).sum::<usize>() as f64 / predicted.len().max(1) as f64,
-        matching: Matching::new(predicted, &in_gold, &Index::new(train.into_iter().flatten())),
+        matching: Matching::new(predicted, &in_gold, &in_train),
         best: BestMatches::new(predicted, &in_gold),
         f_weighted_excluding_train: train.map(|train| KClique::new(predicted, gold, train).f_weighted),
         k_clique: KClique::new(predicted, gold, &[]),
+        hits: hits(predicted, &in_gold, &in_train),
         by_size: by_size(predicted, &in_gold),
     })
 }

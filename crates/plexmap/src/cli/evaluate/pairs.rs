@@ -7,9 +7,10 @@ use plexmap_core::data::protein::{Edge, Protein};
 use plexmap_core::evaluate::held_out::{PairScores, score_pairs};
 use plexmap_io::read::{self, EdgeList, NamedComplex};
 use plexmap_io::table::{Row, Table};
-use plexmap_io::{Error, Identifiers, Result};
+use plexmap_io::{Error, Identifiers, Resolver, Result};
 
-use super::{Against, Figures, print_rows};
+use super::against::Against;
+use super::figures::{Figures, print_rows};
 use crate::cli::sets::{Pool, Sets, check_shared};
 
 /// The most positive pairs in a gold standard or a training set. The whole of CORUM has under 100,000.
@@ -35,7 +36,8 @@ pub fn score(path: &Path, against: &Against) -> Result<PairScores> {
     }
     let (proteins, sets) = pool.resolve();
     references.iter().zip(&sets[1..]).try_for_each(|(file, sets)| check_size(file, sets))?;
-    let found: Vec<_> = list.names.iter().map(|name| proteins.find(&identifiers.resolve(name)?)).collect();
+    let resolver = Resolver::new(&proteins, &identifiers);
+    let found: Vec<_> = list.names.iter().map(|name| resolver.find(name)).collect();
     let train = sets.get(2).map_or(&[][..], |train| &train.members);
     let scores = score_pairs(&ranks(&list, &found), sets[1].require(&against.gold)?, train);
     check_shared(scores.scored > 0, path, &against.gold);

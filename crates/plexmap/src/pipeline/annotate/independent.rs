@@ -1,6 +1,6 @@
 //! Reads the files of `[validation]`, in terms of a map's proteins.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use plexmap_core::data::evidence::{Evidence, Profiles};
@@ -10,7 +10,7 @@ use plexmap_core::validate::string::Links;
 use plexmap_core::validate::{GeneOntology, Independent};
 use plexmap_io::folder::sha256_files;
 use plexmap_io::validation::{gaf, obo, string};
-use plexmap_io::{Error, Identifiers, Result, read};
+use plexmap_io::{Error, Identifiers, Resolver, Result, read};
 
 use crate::config::Validation;
 
@@ -54,27 +54,18 @@ pub fn read_independent(validation: &Validation, subject: Subject) -> Result<Ind
 struct Reader<'a> {
     subject: Subject<'a>,
     proteins: &'a Proteins,
-    /// The map's proteins by their resolved names, which differ if it was made without an identifier map.
-    by_gene: HashMap<String, Protein>,
+    resolver: Resolver<'a>,
 }
 
 impl<'a> Reader<'a> {
     fn new(subject: Subject<'a>) -> Self {
         let proteins = &subject.evidence.proteins;
-        let gene = |(name, protein): (&String, Protein)| Some((subject.identifiers.resolve(name)?, protein));
-        Self { subject, proteins, by_gene: proteins.names().iter().zip(0..).filter_map(gene).collect() }
-    }
-
-    fn find(&self, name: &str) -> Option<Protein> {
-        self.proteins
-            .find(name)
-            .or_else(|| self.by_gene.get(&self.subject.identifiers.resolve(name)?).copied())
+        Self { subject, proteins, resolver: Resolver::new(proteins, subject.identifiers) }
     }
 
     /// Says how many of the proteins a file covers, and fails if it covers none.
     fn report(&self, file: &Path, what: &str, covers: impl Fn(Protein) -> bool, fix: &str) -> Result<()> {
-        let (all, covered) =
-            (self.proteins.len(), (0..self.proteins.len() as Protein).filter(|&p| covers(p)).count());
+        let (all, covered) = (self.proteins.len(), self.proteins.all().filter(|&p| covers(p)).count());
         if covered == 0 {
             return Err(Error::new(file, format!("no protein of the map {what}")).fix(fix));
         }
@@ -85,7 +76,7 @@ impl<'a> Reader<'a> {
     fn go(&self, ontology: &Path, file: &Path, excluded: &[String]) -> Result<GeneOntology> {
         let obo = obo::read(ontology)?;
         let gaf::Annotations { pairs, rows, excluded: left_out, unknown_terms } =
-            gaf::read(file, &obo, excluded, |name| self.find(name))?;
+            gaf::read(file, &obo, excluded, |name| self.resolver.find(name))?;
         let counts = format!(
             "{left_out} of {rows} rows have NOT or one of `excluded_evidence = {excluded:?}`, and {unknown_terms} \
              have a term that is obsolete or not in the ontology"
@@ -97,7 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&self, file: &Path, names: Option<&Path>) -> Result<Links> {
-        let links = string::read(file, names, self.proteins.len(), |name| self.find(name))?;
+        let links = string::read(file, names, self.proteins.len(), |name| self.resolver.find(name))?;
         let fix = format!(
             "For names such as 9606.ENSP…, set `string_names` to STRING's protein.info file. {NAME_THEM}"
         );
@@ -136,8 +127,10 @@ impl<'a> Reader<'a> {
 
     /// The rows of `table`, whose proteins are positions in `names`, that the map has.
     fn rename(&self, table: &Profiles, names: &Proteins) -> Profiles {
-        let rows: BTreeMap<Protein, &[f32]> =
-            table.rows().filter_map(|(protein, row)| Some((self.find(names.name(protein))?, row))).collect();
+        let rows: BTreeMap<Protein, &[f32]> = table
+            .rows()
+            .filter_map(|(protein, row)| Some((self.resolver.find(names.name(protein))?, row)))
+            .collect();
         Profiles {
             columns: table.columns.clone(),
             proteins: rows.keys().copied().collect(),
