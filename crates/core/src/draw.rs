@@ -38,16 +38,16 @@ impl Draws {
 
     /// A key that sorts proteins at random.
     pub fn order(&self, purpose: Purpose, protein: Protein) -> u32 {
-        draw(self.seed, self.keys[protein as usize], purpose as u32).to_bits()
+        draw(self.seed, self.keys[protein.index()], purpose as u32).to_bits()
     }
 
     /// A number in [0, 1) that decides whether a pair is in a sample.
     pub fn sample(&self, a: Protein, b: Protein) -> f32 {
-        draw(self.seed, self.keys[a as usize], self.keys[b as usize])
+        draw(self.seed, self.keys[a.index()], self.keys[b.index()])
     }
 
     /// Which of `parts` a pair falls in.
     pub fn deal(&self, a: Protein, b: Protein, parts: usize) -> usize {
-        (draw(!self.seed, self.keys[a as usize], self.keys[b as usize]) * parts as f32) as usize
+        (draw(!self.seed, self.keys[a.index()], self.keys[b.index()]) * parts as f32) as usize
     }
 }

@@ -37,13 +37,13 @@ impl Standardised {
     /// Takes the profiles that vary, and have signal in `least_fractions` or more.
     pub fn new(table: &Profiles, least_fractions: usize) -> Self {
         let (width, proteins) =
-            (table.columns.len(), table.proteins.last().map_or(0, |&last| last as usize + 1));
+            (table.columns.len(), table.proteins.last().map_or(0, |&last| last.index() + 1));
         let mut all = Self { starts: vec![None; proteins], values: Vec::new(), width };
         for (protein, row) in table.rows().filter(|(_, row)| signal(row).count() >= least_fractions) {
             let (spread, mean) = moments(signal(row), width, 0.0);
             if !spread.is_nan() {
                 let centre = mean / (width as f32).sqrt();
-                all.starts[protein as usize] = Some(all.values.len());
+                all.starts[protein.index()] = Some(all.values.len());
                 all.values.extend(
                     row.iter().map(|&value| if value.is_nan() { 0.0 } else { value / spread } - centre),
                 );
@@ -53,7 +53,7 @@ impl Standardised {
     }
 
     pub fn row(&self, protein: Protein) -> Option<&[f32]> {
-        Some(&self.values[(*self.starts.get(protein as usize)?)?..][..self.width])
+        Some(&self.values[(*self.starts.get(protein.index())?)?..][..self.width])
     }
 
     pub fn pearson(&self, a: Protein, b: Protein) -> Option<f32> {

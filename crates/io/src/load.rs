@@ -3,7 +3,6 @@
 mod annotations;
 mod apms;
 mod choice;
-mod distinct;
 mod identifier_columns;
 mod mismatch;
 mod naming;

@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
         let mut unknown = Vec::new();
         let mut stand_in = |name| {
             unknown.push(name);
-            (self.proteins.len() + unknown.len() - 1) as Protein
+            Protein::new(self.proteins.len() + unknown.len() - 1)
         };
         let proteins = names.iter().map(|name| self.find(name).unwrap_or_else(|| stand_in(name))).collect();
         if !unknown.is_empty() {

@@ -29,15 +29,15 @@ pub struct TooManyCliques {
 pub fn maximal_cliques(graph: &Graph, budget: usize) -> Result<Vec<Cluster>, TooManyCliques> {
     let rank = degeneracy_ranks(graph);
     let later: Vec<Vec<(Protein, f32)>> = (graph.nodes())
-        .map(|node| graph.links(node).filter(|link| rank[link.0 as usize] > rank[node as usize]).collect())
+        .map(|node| graph.links(node).filter(|link| rank[link.0.index()] > rank[node.index()]).collect())
         .collect();
     let spent = AtomicUsize::new(0);
-    let found: Vec<Vec<Cluster>> = (graph.nodes().into_par_iter())
+    let found: Vec<Vec<Cluster>> = (graph.par_nodes())
         .map_init(
             || vec![OUTSIDE; graph.len()],
             |places, root| {
                 let earlier =
-                    graph.neighbours(root).iter().filter(|&&n| rank[n as usize] < rank[root as usize]);
+                    graph.neighbours(root).iter().filter(|&&n| rank[n.index()] < rank[root.index()]);
                 let Some(around) = Neighbourhood::new(root, earlier, &later, places) else {
                     return Ok(Vec::new());
                 };
@@ -52,18 +52,18 @@ pub fn maximal_cliques(graph: &Graph, budget: usize) -> Result<Vec<Cluster>, Too
 fn degeneracy_ranks(graph: &Graph) -> Vec<u32> {
     let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();
     let mut buckets = vec![Vec::new(); degrees.iter().max().map_or(0, |most| most + 1)];
-    graph.nodes().for_each(|node| buckets[degrees[node as usize]].push(node));
+    graph.nodes().for_each(|node| buckets[degrees[node.index()]].push(node));
     let (mut ranks, mut removed, mut lowest) = (vec![OUTSIDE; graph.len()], 0, 0);
     while (removed as usize) < graph.len() {
         match buckets[lowest].pop() {
             None => lowest += 1,
-            Some(node) if ranks[node as usize] != OUTSIDE => {}
+            Some(node) if ranks[node.index()] != OUTSIDE => {}
             Some(node) => {
-                ranks[node as usize] = removed;
+                ranks[node.index()] = removed;
                 removed += 1;
-                for &other in graph.neighbours(node).iter().filter(|&&n| ranks[n as usize] == OUTSIDE) {
-                    degrees[other as usize] -= 1;
-                    buckets[degrees[other as usize]].push(other);
+                for &other in graph.neighbours(node).iter().filter(|&&n| ranks[n.index()] == OUTSIDE) {
+                    degrees[other.index()] -= 1;
+                    buckets[degrees[other.index()]].push(other);
                 }
                 lowest = lowest.saturating_sub(1);
             }
@@ -93,11 +93,11 @@ impl<'a> Neighbourhood<'a> {
         later: &'a [Vec<(Protein, f32)>],
         places: &mut [u32],
     ) -> Option<Self> {
-        let links = &later[root as usize][..];
+        let links = &later[root.index()][..];
         let (size, words) = (links.len(), links.len().div_ceil(64));
-        links.iter().enumerate().for_each(|(place, link)| places[link.0 as usize] = place as u32);
+        links.iter().enumerate().for_each(|(place, link)| places[link.0.index()] = place as u32);
         let inside = |node: Protein| {
-            let placed = later[node as usize].iter().map(|&(other, weight)| (places[other as usize], weight));
+            let placed = later[node.index()].iter().map(|&(other, weight)| (places[other.index()], weight));
             placed.filter(|link| link.0 != OUTSIDE).map(|(place, weight)| (place as usize, weight))
         };
         let (mut rows, mut row) = (vec![0; size * words], vec![0; words]);
@@ -121,7 +121,7 @@ impl<'a> Neighbourhood<'a> {
             }
             Self { root, links, words, rows, weights }
         });
-        links.iter().for_each(|link| places[link.0 as usize] = OUTSIDE);
+        links.iter().for_each(|link| places[link.0.index()] = OUTSIDE);
         around
     }
 

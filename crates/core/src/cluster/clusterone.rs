@@ -47,7 +47,7 @@ impl ClusterOne {
         let mut seeds = seeds.into_iter();
         loop {
             // Growth does not depend on earlier clusters, so seeds can be grown ahead of their turn.
-            let unused = seeds.by_ref().filter(|&seed| !used[seed as usize]);
+            let unused = seeds.by_ref().filter(|&seed| !used[seed.index()]);
             let round: Vec<Protein> = unused.take(SEEDS_PER_ROUND * workers.len()).collect();
             if round.is_empty() {
                 return accepted;
@@ -56,8 +56,8 @@ impl ClusterOne {
             let grown: Vec<Option<Members>> =
                 shares.flat_map_iter(|(growth, seeds)| seeds.iter().map(|&seed| growth.run(seed))).collect();
             for (seed, members) in round.into_iter().zip(grown) {
-                if let Some(members) = members.filter(|m| m.len() >= self.min_size && !used[seed as usize]) {
-                    members.iter().for_each(|&member| used[member as usize] = true);
+                if let Some(members) = members.filter(|m| m.len() >= self.min_size && !used[seed.index()]) {
+                    members.iter().for_each(|&member| used[member.index()] = true);
                     accepted.push(members);
                 }
             }
@@ -68,10 +68,10 @@ impl ClusterOne {
         let index = Index::new(clusters);
         let links = clusters.iter().enumerate().flat_map(|(at, members)| {
             let close = index.overlaps(members).into_iter().filter(|other| other.score >= self.max_overlap);
-            close.map(move |other| (at as u32, other.complex as u32))
+            close.map(move |other| (at, other.complex))
         });
         let groups = components(clusters.len(), links);
-        groups.iter().map(|group| union(group.iter().map(|&at| &clusters[at as usize]))).collect()
+        groups.iter().map(|group| union(group.iter().map(|&at| &clusters[at]))).collect()
     }
 }
 
@@ -79,7 +79,7 @@ fn default_density(graph: &Graph) -> f32 {
     if graph.nodes().flat_map(|node| graph.weights(node)).any(|&weight| weight != 1.0) {
         return 0.3;
     }
-    let nodes = || graph.nodes().into_par_iter();
+    let nodes = || graph.par_nodes();
     let triples: usize = nodes().map(|n| graph.degree(n) * graph.degree(n).saturating_sub(1) / 2).sum();
     let closed: usize = nodes().map(|node| graph.edges_within(graph.neighbours(node)).len()).sum();
     if 10 * closed < triples { 0.6 } else { 0.5 }

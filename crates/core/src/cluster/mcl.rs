@@ -41,7 +41,7 @@ fn limit(graph: &Graph, inflation: f32) -> Vec<Column> {
         vec![Worker::new(graph.len()); rayon::current_num_threads().min(graph.len() / BATCH + 1)];
     let mut moved = vec![true; graph.len()];
     for _ in 0..MAX_ROUNDS {
-        let stale = |&node: &usize| moved[node] || columns[node].iter().any(|entry| moved[entry.0 as usize]);
+        let stale = |&node: &usize| moved[node] || columns[node].iter().any(|entry| moved[entry.0.index()]);
         let stale: Vec<usize> = (0..graph.len()).filter(stale).collect();
         if stale.is_empty() {
             break;
@@ -81,7 +81,7 @@ struct Worker {
 
 impl Worker {
     fn new(nodes: usize) -> Self {
-        Self { sums: vec![0.0; nodes], reached: vec![0; nodes + 1], column: Vec::new() }
+        Self { sums: vec![0.0; nodes], reached: vec![Protein::default(); nodes + 1], column: Vec::new() }
     }
 
     /// What `old` becomes in one round, unless it has settled.
@@ -95,19 +95,19 @@ impl Worker {
     /// One column of the matrix's square.
     fn expand(&mut self, old: &Column, columns: &[Column]) {
         let (sums, reached, mut count) = (&mut self.sums[..], &mut self.reached[..], 0);
-        let faint = FAINT * old[0].1 * columns[old[0].0 as usize][0].1;
+        let faint = FAINT * old[0].1 * columns[old[0].0.index()][0].1;
         for &(via, first) in old {
             let least = faint / first;
-            for &(to, second) in columns[via as usize].iter().take_while(|entry| entry.1 >= least) {
+            for &(to, second) in columns[via.index()].iter().take_while(|entry| entry.1 >= least) {
                 // A branch here would be mispredicted half the time.
-                let sum = &mut sums[to as usize];
+                let sum = &mut sums[to.index()];
                 reached[count] = to;
                 count += usize::from(sum.to_bits() == 0);
                 *sum += first * second;
             }
         }
         self.column.clear();
-        self.column.extend(reached[..count].iter().map(|&to| (to, std::mem::take(&mut sums[to as usize]))));
+        self.column.extend(reached[..count].iter().map(|&to| (to, std::mem::take(&mut sums[to.index()]))));
     }
 
     fn differs(&mut self, old: &Column) -> bool {
@@ -115,9 +115,9 @@ impl Worker {
         if old.len() != new.len() || (old[0].1 - new[0].1).abs() > SETTLED {
             return true;
         }
-        old.iter().for_each(|&(to, flow)| sums[to as usize] = flow);
-        let differs = new.iter().any(|&(to, flow)| (sums[to as usize] - flow).abs() > SETTLED);
-        old.iter().for_each(|&(to, _)| sums[to as usize] = 0.0);
+        old.iter().for_each(|&(to, flow)| sums[to.index()] = flow);
+        let differs = new.iter().any(|&(to, flow)| (sums[to.index()] - flow).abs() > SETTLED);
+        old.iter().for_each(|&(to, _)| sums[to.index()] = 0.0);
         differs
     }
 }
@@ -137,7 +137,7 @@ fn prune(column: &mut Column) {
 
 /// Flow is positive, so its bits are in the order of its values.
 fn strongest_first(&(node, flow): &(Protein, f32)) -> u64 {
-    u64::from(!flow.to_bits()) << 32 | u64::from(node)
+    u64::from(!flow.to_bits()) << 32 | node.index() as u64
 }
 
 /// Moves up to `count` of the strongest entries to the front, and says how many.
@@ -164,9 +164,12 @@ fn inflate(column: &mut Column, power: f32) {
 
 /// Attractors that feed each other form a cluster, and every other node joins its strongest attractor.
 fn basins(limit: &[Column]) -> Vec<Members> {
-    let links = (0..).zip(limit).flat_map(|(node, column)| {
-        let attractor = column.iter().any(|entry| entry.0 == node);
-        column.iter().take(if attractor { column.len() } else { 1 }).map(move |entry| (node, entry.0))
+    let links = limit.iter().enumerate().flat_map(|(node, column)| {
+        let attractor = column.iter().any(|entry| entry.0.index() == node);
+        column.iter().take(if attractor { column.len() } else { 1 }).map(move |entry| (node, entry.0.index()))
     });
     components(limit.len(), links)
+        .into_iter()
+        .map(|part| part.into_iter().map(Protein::new).collect())
+        .collect()
 }

@@ -28,7 +28,7 @@ impl TwoStage {
         let split = |whole: Cluster| {
             let mut parts = mcl(&Graph::new(graph.edges_within(&whole.members)), self.inflation);
             let places = parts.iter_mut().flat_map(|part| &mut part.members);
-            places.for_each(|place| *place = whole.members[*place as usize]);
+            places.for_each(|place| *place = whole.members[place.index()]);
             parts
         };
         ranked(self.clusterone.cluster(graph).into_par_iter().flat_map_iter(split).collect())

@@ -95,7 +95,7 @@ impl Evidence {
     /// A profile counts if it has signal in two columns.
     pub fn covered(&self, any_kind: bool) -> Vec<Protein> {
         let mut seen = vec![false; self.proteins.len()];
-        let mut see = |protein: Protein| seen[protein as usize] = true;
+        let mut see = |protein: Protein| seen[protein.index()] = true;
         for screen in &self.apms {
             let sightings = screen.observations.iter().filter(|seen| seen.amount > 0.0);
             sightings.flat_map(|seen| [seen.prey, screen.baits[seen.run as usize]]).for_each(&mut see);
@@ -113,7 +113,7 @@ impl Evidence {
                 .for_each(|row| see(row.0));
         }
         self.locations.iter().filter(|_| any_kind).flat_map(|source| &source.sets).for_each(|set| see(set.0));
-        (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
+        Protein::first(seen.len()).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
     }
 }
 

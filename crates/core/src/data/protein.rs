@@ -1,7 +1,28 @@
 //! Proteins as indices into one sorted list of names.
 
 /// A position in [`Proteins`]. Ordering by index is ordering by name.
-pub type Protein = u32;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct Protein(u32);
+
+impl Protein {
+    /// `index` must fit in 32 bits.
+    #[inline(always)]
+    pub const fn new(index: usize) -> Self {
+        debug_assert!(index <= u32::MAX as usize);
+        Self(index as u32)
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The first `count`, in order.
+    pub fn first(count: usize) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
+        (0..count).map(Self::new)
+    }
+}
 
 /// The members of a complex, sorted and distinct.
 pub type Members = Vec<Protein>;
@@ -22,11 +43,11 @@ impl Proteins {
     }
 
     pub fn name(&self, protein: Protein) -> &str {
-        &self.names[protein as usize]
+        &self.names[protein.index()]
     }
 
     pub fn all(&self) -> impl Iterator<Item = Protein> + use<> {
-        0..self.len() as Protein
+        Protein::first(self.len())
     }
 
     pub fn names(&self) -> &[String] {
@@ -34,7 +55,7 @@ impl Proteins {
     }
 
     pub fn find(&self, name: &str) -> Option<Protein> {
-        self.names.binary_search_by(|known| known.as_str().cmp(name)).ok().map(|at| at as Protein)
+        self.names.binary_search_by(|known| known.as_str().cmp(name)).ok().map(Protein::new)
     }
 }
 
@@ -51,12 +72,12 @@ impl<S: Into<String>> FromIterator<S> for Proteins {
 pub fn distinct(all: impl Iterator<Item = Protein>) -> Members {
     let mut seen = Vec::new();
     all.for_each(|protein| {
-        if protein as usize >= seen.len() {
-            seen.resize(protein as usize + 1, false);
+        if protein.index() >= seen.len() {
+            seen.resize(protein.index() + 1, false);
         }
-        seen[protein as usize] = true;
+        seen[protein.index()] = true;
     });
-    (0..).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
+    Protein::first(seen.len()).zip(seen).filter_map(|(protein, seen)| seen.then_some(protein)).collect()
 }
 
 /// Every pair of `members`, the earlier one first.

@@ -87,13 +87,13 @@ struct Side {
 impl Side {
     fn new(mut complexes: Vec<Members>) -> Self {
         complexes.par_sort_unstable_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
-        let proteins = complexes.iter().flatten().max().map_or(0, |&last| last as usize + 1);
+        let proteins = complexes.iter().flatten().max().map_or(0, |&last| last.index() + 1);
         let mut words: Vec<Vec<(usize, u64)>> = vec![Vec::new(); proteins];
         for (at, members) in complexes.iter().enumerate() {
             for &member in members {
-                match words[member as usize].last_mut() {
+                match words[member.index()].last_mut() {
                     Some((word, bits)) if *word == at / 64 => *bits |= 1 << (at % 64),
-                    _ => words[member as usize].push((at / 64, 1 << (at % 64))),
+                    _ => words[member.index()].push((at / 64, 1 << (at % 64))),
                 }
             }
         }
@@ -110,7 +110,7 @@ impl Side {
 
     /// Whether one complex holds all of `subset`.
     fn holds(&self, subset: &[Protein]) -> bool {
-        let words_of = |&member: &Protein| self.words.get(member as usize).map_or(&[][..], Vec::as_slice);
+        let words_of = |&member: &Protein| self.words.get(member.index()).map_or(&[][..], Vec::as_slice);
         let mut lists: Vec<&[(usize, u64)]> = subset.iter().map(words_of).collect();
         lists.sort_unstable_by_key(|list| list.len());
         let Some((rarest, others)) = lists.split_first_mut() else { return false };

@@ -62,7 +62,7 @@ impl ProfileIds {
             profiles.rows().zip(originals(profiles)).filter(|((_, row), _)| usable(row))
         {
             rows.push((order.rank(protein), row));
-            profile_ids[order.rank(protein) as usize] = original as f32;
+            profile_ids[order.rank(protein) as usize] = original.index() as f32;
         }
         rows.sort_unstable_by_key(|&(rank, _)| rank);
         (rows, Self(profile_ids))

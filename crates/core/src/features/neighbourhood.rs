@@ -88,7 +88,7 @@ fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
 
 /// Where two steps from each protein most likely end.
 fn walk(steps: &Vectors, ranks: usize) -> Vectors {
-    let ends = |sums: &mut SparseSums, start: Rank| {
+    let ends = |sums: &mut SparseSums<Rank>, start: Rank| {
         steps.row(start).iter().for_each(|&(via, first)| sums.add_scaled(steps.row(via), first));
         let entries = sums.iter().map(|(end, sum)| (end, sum.sqrt())).collect();
         sums.clear(&[]);

@@ -21,13 +21,13 @@ impl Order {
     pub fn new(evidence: &Evidence) -> Self {
         let mut seen = vec![0u32; evidence.proteins.len()];
         for profiles in evidence.fractionations() {
-            profiles.proteins.iter().for_each(|&protein| seen[protein as usize] += 1);
+            profiles.proteins.iter().for_each(|&protein| seen[protein.index()] += 1);
         }
         let mut proteins = evidence.named();
-        proteins.sort_by_key(|&protein| Reverse(seen[protein as usize]));
+        proteins.sort_by_key(|&protein| Reverse(seen[protein.index()]));
         let last = proteins.len() as Rank;
         let mut ranks = vec![last; seen.len()];
-        (0..).zip(proteins).for_each(|(rank, protein)| ranks[protein as usize] = rank);
+        (0..).zip(proteins).for_each(|(rank, protein)| ranks[protein.index()] = rank);
         Self { ranks, last }
     }
 
@@ -36,6 +36,6 @@ impl Order {
     }
 
     pub fn rank(&self, protein: Protein) -> Rank {
-        self.ranks.get(protein as usize).copied().unwrap_or(self.last)
+        self.ranks.get(protein.index()).copied().unwrap_or(self.last)
     }
 }

@@ -23,9 +23,7 @@ impl Map {
         let describe = |Cluster { members, score }: Cluster| {
             let mut support = vec![0.0; members.len()];
             for Edge { a, b, score } in all.edges_within(&members) {
-                [a, b]
-                    .into_iter()
-                    .for_each(|end| support[end as usize] += score / (members.len() - 1) as f32);
+                [a, b].into_iter().for_each(|end| support[end.index()] += score / (members.len() - 1) as f32);
             }
             let no_ms_evidence =
                 members.iter().all(|&a| members.iter().all(|&b| measured.weight(a, b).is_none()));

@@ -19,7 +19,7 @@ pub struct Candidate {
 pub fn propose(graph: &Graph) -> Vec<Candidate> {
     let best: Vec<f32> =
         graph.nodes().map(|p| graph.weights(p).iter().copied().fold(0.0, f32::max)).collect();
-    let relative = |edge: Edge| edge.score / (best[edge.a as usize] * best[edge.b as usize]).sqrt();
+    let relative = |edge: Edge| edge.score / (best[edge.a.index()] * best[edge.b.index()]).sqrt();
     let views: [&(dyn Fn(Edge) -> f32 + Sync); 3] =
         [&|edge| edge.score, &relative, &|edge| edge.score.powi(3)];
     let linked =

@@ -85,7 +85,7 @@ struct Node {
 /// Leaves out a candidate that an outsider fits clearly better than its members do.
 pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
     let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
-    let nodes: Vec<Node> = graph.nodes().into_par_iter().map(node).collect();
+    let nodes: Vec<Node> = graph.par_nodes().map(node).collect();
     let described = candidates
         .into_par_iter()
         .with_min_len(256)
@@ -118,7 +118,7 @@ fn one(nodes: &[Node], candidate: Candidate, sums: &mut SparseSums) -> Described
     let [mut support, mut inner_share, mut best_outside, mut best_inside, mut outer_sum, mut nearest] =
         [Spread::EMPTY; 6];
     for &member in members {
-        let node = &nodes[member as usize];
+        let node = &nodes[member.index()];
         let links = &node.links[..node.links.len().min(NEAREST + 2 * members.len())];
         let (mut within, mut inside_top, mut outside_top, mut among_nearest) = (0.0, 0f32, 0f32, 0);
         for (first, links) in (0..).step_by(64).zip(links.chunks(64)) {

@@ -15,12 +15,9 @@ const FADED: f32 = 0.2;
 
 /// Every stage of every growth: each step adds the protein with the highest mean score to the group.
 pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
-    let nearest: Vec<Vec<(Protein, f32)>> = graph
-        .nodes()
-        .into_par_iter()
-        .map(|p| graph.strongest_first(p).into_iter().take(NEAREST).collect())
-        .collect();
-    let best_pairs = |a: Protein| nearest[a as usize].iter().take(2).map(move |&(b, _)| (a.min(b), a.max(b)));
+    let nearest: Vec<Vec<(Protein, f32)>> =
+        graph.par_nodes().map(|p| graph.strongest_first(p).into_iter().take(NEAREST).collect()).collect();
+    let best_pairs = |a: Protein| nearest[a.index()].iter().take(2).map(move |&(b, _)| (a.min(b), a.max(b)));
     let mut seeds: Vec<(Protein, Protein)> = graph.nodes().flat_map(best_pairs).collect();
     seeds.sort_unstable();
     seeds.dedup();
@@ -31,7 +28,7 @@ pub fn prefixes(graph: &Graph) -> impl ParallelIterator<Item = Members> {
         while let Some(joining) = next {
             members.insert(members.partition_point(|&member| member < joining), joining);
             sums.bar(joining);
-            sums.add(&nearest[joining as usize]);
+            sums.add(&nearest[joining.index()]);
             next = Some(b);
             if members.len() > 1 {
                 stages.push(members.clone());

@@ -20,15 +20,15 @@ pub fn nodes(graph: &Graph, view: impl Fn(Edge) -> f32) -> Vec<Members> {
     let mut sizes = vec![1; graph.len()];
     let mut open: Vec<Protein> = graph.nodes().collect();
     while let Some(top) = chain.pop().or_else(|| open.pop()) {
-        let (size, own) = (sizes[top as usize], &mut links[top as usize]);
-        own.iter_mut().for_each(|link| link.0 = group_of[link.0 as usize]);
+        let (size, own) = (sizes[top.index()], &mut links[top.index()]);
+        own.iter_mut().for_each(|link| link.0 = group_of[link.0.index()]);
         sums.bar(top);
         sums.add(own);
         own.clear();
         // Groups only grow, so one that is too large now always will be.
-        own.extend(sums.iter().filter(|&(other, _)| size + sizes[other as usize] <= LARGEST));
+        own.extend(sums.iter().filter(|&(other, _)| size + sizes[other.index()] <= LARGEST));
         sums.clear(&[top]);
-        let means = own.iter().map(|&(other, sum)| (sum / (size * sizes[other as usize]) as f32, other));
+        let means = own.iter().map(|&(other, sum)| (sum / (size * sizes[other.index()]) as f32, other));
         let Some((_, nearest)) = means.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))) else {
             continue;
         };
@@ -38,14 +38,14 @@ pub fn nodes(graph: &Graph, view: impl Fn(Edge) -> f32) -> Vec<Members> {
             continue;
         };
         open.extend(chain.drain(at..));
-        let (kept, gone) = if size > sizes[nearest as usize] { (top, nearest) } else { (nearest, top) };
-        let (joining, their_links) = (take(&mut members[gone as usize]), take(&mut links[gone as usize]));
-        joining.iter().for_each(|&member| group_of[member as usize] = kept);
-        links[kept as usize].extend(their_links);
-        let merged = &mut members[kept as usize];
+        let (kept, gone) = if size > sizes[nearest.index()] { (top, nearest) } else { (nearest, top) };
+        let (joining, their_links) = (take(&mut members[gone.index()]), take(&mut links[gone.index()]));
+        joining.iter().for_each(|&member| group_of[member.index()] = kept);
+        links[kept.index()].extend(their_links);
+        let merged = &mut members[kept.index()];
         merged.extend(joining);
         merged.sort();
-        sizes[kept as usize] = merged.len();
+        sizes[kept.index()] = merged.len();
         found.push(merged.clone());
         open.push(kept);
     }
@@ -65,28 +65,29 @@ mod tests {
         let (mut groups, mut found): (Vec<Members>, _) =
             (graph.nodes().map(|node| vec![node]).collect(), Vec::new());
         loop {
-            let mean = |(x, y): (u32, u32)| {
-                let (x, y) = (&groups[x as usize], &groups[y as usize]);
+            let mean = |(x, y): (Protein, Protein)| {
+                let (x, y) = (&groups[x.index()], &groups[y.index()]);
                 let sum: f32 =
                     x.iter().flat_map(|&a| y.iter().filter_map(move |&b| graph.weight(a, b))).sum();
                 sum / (x.len() * y.len()) as f32
             };
-            let places: Vec<u32> = (0..groups.len() as u32).collect();
+            let places: Members = Protein::first(groups.len()).collect();
             let best = pairs_of(&places)
                 .filter(|&pair| mean(pair) > 0.0)
                 .max_by(|&a, &b| mean(a).total_cmp(&mean(b)));
             let Some((x, y)) = best else { return found };
-            let joining = groups.remove(y as usize);
-            groups[x as usize].extend(joining);
-            groups[x as usize].sort_unstable();
-            found.push(groups[x as usize].clone());
+            let joining = groups.remove(y.index());
+            groups[x.index()].extend(joining);
+            groups[x.index()].sort_unstable();
+            found.push(groups[x.index()].clone());
         }
     }
 
     #[test]
     fn chains_give_the_tree_that_merging_the_closest_groups_gives() {
         for seed in 0..30 {
-            let (mut rng, proteins) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::from_iter(0..25));
+            let (mut rng, proteins) =
+                (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::from_iter(Protein::first(25)));
             let edge =
                 |(a, b)| rng.random_bool(0.15).then(|| Edge { a, b, score: rng.random_range(0.01..1.0) });
             let graph = Graph::new(pairs_of(&proteins).filter_map(edge));

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::data::protein::{Edge, Members, Protein};
+use crate::data::protein::{Edge, Protein};
 
 /// Adjacency lists, each sorted by neighbour. Nodes are `0..len()`, up to the last protein with an edge.
 #[derive(Clone, Debug)]
@@ -19,20 +19,21 @@ impl Graph {
             edges.into_iter().filter(|e| e.a != e.b).map(|e| Edge::new(e.a, e.b, e.score)).collect();
         edges.par_sort_unstable_by(|x, y| (x.a, x.b).cmp(&(y.a, y.b)).then(y.score.total_cmp(&x.score)));
         edges.dedup_by_key(|edge| (edge.a, edge.b));
-        let nodes = edges.iter().map(|edge| edge.b as usize + 1).max().unwrap_or(0);
+        let nodes = edges.iter().map(|edge| edge.b.index() + 1).max().unwrap_or(0);
         let mut starts = vec![0; nodes + 1];
         for edge in &edges {
-            starts[edge.a as usize + 1] += 1;
-            starts[edge.b as usize + 1] += 1;
+            starts[edge.a.index() + 1] += 1;
+            starts[edge.b.index() + 1] += 1;
         }
         for node in 0..nodes {
             starts[node + 1] += starts[node];
         }
-        let (mut neighbours, mut weights) = (vec![0; 2 * edges.len()], vec![0.0; 2 * edges.len()]);
+        let (mut neighbours, mut weights) =
+            (vec![Protein::default(); 2 * edges.len()], vec![0.0; 2 * edges.len()]);
         let mut next = starts.clone();
         for edge in &edges {
             for (from, to) in [(edge.a, edge.b), (edge.b, edge.a)] {
-                let at = &mut next[from as usize];
+                let at = &mut next[from.index()];
                 (neighbours[*at], weights[*at]) = (to, edge.score);
                 *at += 1;
             }
@@ -53,12 +54,16 @@ impl Graph {
         self.len() == 0
     }
 
-    pub fn nodes(&self) -> std::ops::Range<Protein> {
-        0..self.len() as Protein
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Protein> + DoubleEndedIterator + Clone + use<> {
+        Protein::first(self.len())
+    }
+
+    pub fn par_nodes(&self) -> impl IndexedParallelIterator<Item = Protein> + use<> {
+        (0..self.len()).into_par_iter().map(Protein::new)
     }
 
     fn span(&self, node: Protein) -> std::ops::Range<usize> {
-        self.starts.get(node as usize..node as usize + 2).map_or(0..0, |ends| ends[0]..ends[1])
+        self.starts.get(node.index()..node.index() + 2).map_or(0..0, |ends| ends[0]..ends[1])
     }
 
     /// Sorted. A protein beyond the last node has none.
@@ -102,7 +107,7 @@ impl Graph {
         let mut edges = Vec::new();
         for (i, &member) in members.iter().enumerate() {
             let later = &members[i + 1..];
-            let edge = |j: usize, score| Edge { a: i as Protein, b: (i + 1 + j) as Protein, score };
+            let edge = |j: usize, score| Edge { a: Protein::new(i), b: Protein::new(i + 1 + j), score };
             // Walk the shorter list and search the longer.
             if later.len() < self.degree(member) {
                 let found = |(j, &other)| Some(edge(j, self.weight(member, other)?));
@@ -117,22 +122,22 @@ impl Graph {
 }
 
 /// The connected parts of `0..nodes`, ordered by their first members. A lone node is a part.
-pub fn components(nodes: usize, links: impl IntoIterator<Item = (u32, u32)>) -> Vec<Members> {
-    fn root(parents: &mut [u32], mut node: u32) -> u32 {
-        while parents[node as usize] != node {
-            parents[node as usize] = parents[parents[node as usize] as usize];
-            node = parents[node as usize];
+pub fn components(nodes: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
+    fn root(parents: &mut [usize], mut node: usize) -> usize {
+        while parents[node] != node {
+            parents[node] = parents[parents[node]];
+            node = parents[node];
         }
         node
     }
-    let mut parents: Vec<u32> = (0..nodes as u32).collect();
+    let mut parents: Vec<usize> = (0..nodes).collect();
     for (a, b) in links {
         let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-        parents[a.max(b) as usize] = a.min(b);
+        parents[a.max(b)] = a.min(b);
     }
     let mut parts = vec![Vec::new(); nodes];
-    for node in 0..nodes as u32 {
-        parts[root(&mut parents, node) as usize].push(node);
+    for node in 0..nodes {
+        parts[root(&mut parents, node)].push(node);
     }
     parts.retain(|part| !part.is_empty());
     parts

@@ -39,10 +39,10 @@ impl Index {
     /// Adds a complex at the next position.
     pub fn push(&mut self, members: &[Protein]) {
         for &member in members {
-            if self.by_member.len() <= member as usize {
-                self.by_member.resize(member as usize + 1, Vec::new());
+            if self.by_member.len() <= member.index() {
+                self.by_member.resize(member.index() + 1, Vec::new());
             }
-            self.by_member[member as usize].push(self.sizes.len() as u32);
+            self.by_member[member.index()].push(self.sizes.len() as u32);
         }
         self.sizes.push(members.len() as u32);
     }
@@ -61,7 +61,7 @@ impl Index {
 
     /// Sorted positions of the complexes that hold `protein`.
     pub fn complexes_of(&self, protein: Protein) -> &[u32] {
-        self.by_member.get(protein as usize).map_or(&[], Vec::as_slice)
+        self.by_member.get(protein.index()).map_or(&[], Vec::as_slice)
     }
 
     /// Those of `members` that are in some complex.

@@ -2,30 +2,49 @@
 
 use crate::data::protein::Protein;
 
-pub struct SparseSums {
+/// How proteins are numbered: by name, or by their rank in tiles.
+pub trait Key: Copy + Default {
+    fn index(self) -> usize;
+}
+
+impl Key for Protein {
+    #[inline(always)]
+    fn index(self) -> usize {
+        Protein::index(self)
+    }
+}
+
+impl Key for u32 {
+    #[inline(always)]
+    fn index(self) -> usize {
+        self as usize
+    }
+}
+
+pub struct SparseSums<K = Protein> {
     sums: Vec<f32>,
     /// One longer than the proteins, since a place is written before it is known to be needed.
-    touched: Vec<Protein>,
+    touched: Vec<K>,
     count: usize,
 }
 
-impl SparseSums {
+impl<K: Key> SparseSums<K> {
     pub fn new(proteins: usize) -> Self {
-        Self { sums: vec![0.0; proteins], touched: vec![0; proteins + 1], count: 0 }
+        Self { sums: vec![0.0; proteins], touched: vec![K::default(); proteins + 1], count: 0 }
     }
 
     /// No score is negative.
     #[inline]
-    pub fn add(&mut self, links: &[(Protein, f32)]) {
+    pub fn add(&mut self, links: &[(K, f32)]) {
         self.add_scaled(links, 1.0);
     }
 
     /// Whether a protein is new cannot be predicted, so this does not branch on it.
     #[inline(always)]
-    pub fn add_scaled(&mut self, links: &[(Protein, f32)], scale: f32) {
+    pub fn add_scaled(&mut self, links: &[(K, f32)], scale: f32) {
         let (sums, touched, mut count) = (&mut self.sums[..], &mut self.touched[..], self.count);
         for &(protein, score) in links {
-            let (sum, score) = (&mut sums[protein as usize], scale * score);
+            let (sum, score) = (&mut sums[protein.index()], scale * score);
             touched[count] = protein;
             count += usize::from(sum.to_bits() == 0 && score > 0.0);
             *sum += score;
@@ -34,22 +53,22 @@ impl SparseSums {
     }
 
     /// Makes a protein lose to any outsider, and keeps it out of [`Self::iter`] unless it is there already.
-    pub fn bar(&mut self, member: Protein) {
-        self.sums[member as usize] = f32::NEG_INFINITY;
+    pub fn bar(&mut self, member: K) {
+        self.sums[member.index()] = f32::NEG_INFINITY;
     }
 
     #[inline]
-    pub fn is_barred(&self, protein: Protein) -> bool {
-        self.sums[protein as usize] < 0.0
+    pub fn is_barred(&self, protein: K) -> bool {
+        self.sums[protein.index()] < 0.0
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Protein, f32)> {
-        self.touched[..self.count].iter().map(|&protein| (protein, self.sums[protein as usize]))
+    pub fn iter(&self) -> impl Iterator<Item = (K, f32)> {
+        self.touched[..self.count].iter().map(|&protein| (protein, self.sums[protein.index()]))
     }
 
     /// `members` are those that were barred.
-    pub fn clear(&mut self, members: &[Protein]) {
+    pub fn clear(&mut self, members: &[K]) {
         let touched = &self.touched[..std::mem::take(&mut self.count)];
-        touched.iter().chain(members).for_each(|&protein| self.sums[protein as usize] = 0.0);
+        touched.iter().chain(members).for_each(|&protein| self.sums[protein.index()] = 0.0);
     }
 }

@@ -40,7 +40,7 @@ pub fn screen(cell: &Cell, rng: &mut Random) -> Purifications {
 fn expected_counts(cell: &Cell, bait: Protein, rng: &mut Random) -> BTreeMap<Protein, f32> {
     let mut expected = BTreeMap::new();
     for _ in 0..STRAY_PREYS {
-        expected.insert(rng.random_range(cell.proteins()), 1.2 * log_normal(0.9, rng));
+        expected.insert(cell.random_protein(rng), 1.2 * log_normal(0.9, rng));
     }
     for &contaminant in &cell.contaminants {
         if rng.random_bool(0.5) {

@@ -40,7 +40,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn plant(proteins: usize, rng: &mut Random) -> Self {
-        let mut free: Vec<Protein> = (0..proteins as Protein).collect();
+        let mut free: Vec<Protein> = Protein::first(proteins).collect();
         free.shuffle(rng);
         let mut cell = Self {
             complexes: Vec::new(),
@@ -50,7 +50,7 @@ impl Cell {
             contaminants: free.split_off(proteins - CONTAMINANTS.min(proteins / 20)),
         };
         for &contaminant in &cell.contaminants {
-            cell.abundance[contaminant as usize] = 20.0;
+            cell.abundance[contaminant.index()] = 20.0;
         }
         while free.len() as f32 > proteins as f32 * (1.0 - SHARE_IN_COMPLEXES) {
             // Most complexes have under five members, and a few have dozens.
@@ -66,8 +66,8 @@ impl Cell {
         let compartment =
             sibling.map_or_else(|| rng.random_range(0..COMPARTMENTS.len()), |sibling| sibling.compartment);
         for &member in &members {
-            self.abundance[member as usize] = level * log_normal(0.7, rng);
-            self.compartment[member as usize] = compartment;
+            self.abundance[member.index()] = level * log_normal(0.7, rng);
+            self.compartment[member.index()] = compartment;
         }
         if let Some(sibling) = sibling {
             let shared = rng.random_range(1..=2).min(sibling.members.len() - 1);
@@ -75,22 +75,26 @@ impl Cell {
         }
         members.sort_unstable();
         for &member in &members {
-            self.memberships[member as usize].push(self.complexes.len());
+            self.memberships[member.index()].push(self.complexes.len());
         }
         self.complexes.push(Planted { members, compartment });
     }
 
-    pub fn proteins(&self) -> std::ops::Range<Protein> {
-        0..self.abundance.len() as Protein
+    pub fn proteins(&self) -> impl ExactSizeIterator<Item = Protein> + use<> {
+        Protein::first(self.abundance.len())
+    }
+
+    pub fn random_protein(&self, rng: &mut Random) -> Protein {
+        Protein::new(rng.random_range(0..self.abundance.len() as u32) as usize)
     }
 
     pub fn complexes_of(&self, protein: Protein) -> &[usize] {
-        &self.memberships[protein as usize]
+        &self.memberships[protein.index()]
     }
 
     /// Whether an experiment sees the protein: even odds at an abundance of `limit`.
     pub fn detects(&self, protein: Protein, limit: f32, rng: &mut Random) -> bool {
-        let abundance = self.abundance[protein as usize];
+        let abundance = self.abundance[protein.index()];
         rng.random::<f32>() < abundance / (abundance + limit)
     }
 }

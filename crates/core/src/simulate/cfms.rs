@@ -65,7 +65,7 @@ pub fn fractionate(cell: &Cell, name: String, counts: bool, rng: &mut Random) ->
         }
         Peak::anywhere(rng).add_to(&mut profile, if bound { 0.2 * log_normal(0.9, rng) } else { 1.0 });
         for value in &mut profile {
-            let signal = *value * cell.abundance[protein as usize] * log_normal(0.2, rng);
+            let signal = *value * cell.abundance[protein.index()] * log_normal(0.2, rng);
             *value = if counts {
                 poisson(10.0 * signal, rng)
             } else if signal < 0.02 || rng.random_bool(0.02) {

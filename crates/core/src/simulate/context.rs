@@ -5,6 +5,7 @@ use rand::RngExt;
 use super::cell::{COMPARTMENTS, Cell};
 use super::random::{Random, normal};
 use crate::data::evidence::{Locations, Profiles, Study};
+use crate::data::protein::Protein;
 
 const SAMPLES: usize = 30;
 
@@ -24,7 +25,7 @@ pub fn expression(cell: &Cell, rng: &mut Random) -> Study {
         table.proteins.push(protein);
         table.values.extend((0..SAMPLES).map(|sample| {
             let shared: f32 = cell.complexes_of(protein).iter().map(|&at| of_complex[at][sample]).sum();
-            let local = of_compartment[cell.compartment[protein as usize]][sample];
+            let local = of_compartment[cell.compartment[protein.index()]][sample];
             let value = coupling * shared + 0.5 * local + normal(rng);
             if rng.random_bool(0.1) { f32::NAN } else { (value * 1e3).round() / 1e3 }
         }));
@@ -33,8 +34,8 @@ pub fn expression(cell: &Cell, rng: &mut Random) -> Study {
 }
 
 pub fn locations(cell: &Cell, rng: &mut Random) -> Locations {
-    let annotate = |protein| {
-        let home = rng.random_bool(0.7).then_some(cell.compartment[protein as usize]);
+    let annotate = |protein: Protein| {
+        let home = rng.random_bool(0.7).then_some(cell.compartment[protein.index()]);
         let stray = rng.random_bool(0.3).then(|| rng.random_range(0..COMPARTMENTS.len()));
         let mut set: Vec<u32> = home.into_iter().chain(stray).map(|at| at as u32).collect();
         set.sort_unstable();

@@ -44,7 +44,7 @@ pub fn curate(cell: &Cell, rng: &mut Random) -> (Reference, Vec<Members>, Vec<Me
 pub fn terms(cell: &Cell, rng: &mut Random) -> Vec<Term> {
     let mut terms = vec![Term { name: "simulated process".into(), parent: None, proteins: Vec::new() }];
     for (at, compartment) in COMPARTMENTS.iter().enumerate() {
-        let inside = cell.proteins().filter(|&protein| cell.compartment[protein as usize] == at);
+        let inside = cell.proteins().filter(|&protein| cell.compartment[protein.index()] == at);
         terms.push(Term {
             name: format!("simulated process of the {}", compartment.to_lowercase()),
             parent: Some(0),
@@ -55,7 +55,7 @@ pub fn terms(cell: &Cell, rng: &mut Random) -> Vec<Term> {
         if rng.random_bool(0.75) {
             let mut proteins = planted.members.clone();
             proteins.retain(|_| rng.random_bool(0.8));
-            proteins.extend((0..rng.random_range(1..8)).map(|_| rng.random_range(cell.proteins())));
+            proteins.extend((0..rng.random_range(1..8)).map(|_| cell.random_protein(rng)));
             proteins.sort_unstable();
             proteins.dedup();
             let name = format!("simulated pathway {}", terms.len() - COMPARTMENTS.len());
@@ -69,7 +69,7 @@ pub fn terms(cell: &Cell, rng: &mut Random) -> Vec<Term> {
 pub fn links(cell: &Cell, rng: &mut Random) -> Vec<Edge> {
     let mut links = BTreeMap::new();
     for _ in 0..2 * cell.proteins().len() {
-        let (a, b) = (rng.random_range(cell.proteins()), rng.random_range(cell.proteins()));
+        let (a, b) = (cell.random_protein(rng), cell.random_protein(rng));
         if a != b {
             links.insert((a.min(b), a.max(b)), rng.random_range(0.15..0.5));
         }

@@ -43,7 +43,7 @@ impl Folds {
         for group in groups {
             let smallest = (0..sizes.len()).min_by_key(|&fold| sizes[fold]).unwrap_or(0);
             sizes[smallest] += group.len();
-            group.into_iter().for_each(|protein| of_protein[protein as usize] = Some(Fold(smallest as u8)));
+            group.into_iter().for_each(|protein| of_protein[protein.index()] = Some(Fold(smallest as u8)));
         }
         Self { split, draws, of_protein }
     }
@@ -57,7 +57,7 @@ impl Folds {
     }
 
     pub fn of(&self, protein: Protein) -> Option<Fold> {
-        *self.of_protein.get(protein as usize)?
+        *self.of_protein.get(protein.index())?
     }
 
     /// The folds whose models do not train on a labelled pair. The two are equal if it is tested there.
@@ -83,7 +83,7 @@ fn communities(labels: &Labels, draws: &Draws) -> Vec<Members> {
     };
     let graph = Graph::new(labels.positives.iter().map(weighted));
     let strengths: Vec<f32> =
-        (0..labels.partners.len() as Protein).map(|p| graph.weights(p).iter().sum()).collect();
+        Protein::first(labels.partners.len()).map(|p| graph.weights(p).iter().sum()).collect();
     let total: f32 = strengths.iter().sum();
     let mut order = labels.proteins.clone();
     order.sort_by_key(|&protein| draws.order(Purpose::CommunityOrder, protein));
@@ -91,19 +91,19 @@ fn communities(labels: &Labels, draws: &Draws) -> Vec<Members> {
     let mut links = vec![0.0; strengths.len()];
     for _ in 0..10 {
         for &protein in &order {
-            let (own, strength) = (community[protein as usize], strengths[protein as usize]);
+            let (own, strength) = (community[protein.index()], strengths[protein.index()]);
             volumes[own] -= strength;
-            graph.links(protein).for_each(|(other, weight)| links[community[other as usize]] += weight);
+            graph.links(protein).for_each(|(other, weight)| links[community[other.index()]] += weight);
             let gain = |to: usize| links[to] - strength * volumes[to] / total;
-            let nearby = || graph.neighbours(protein).iter().map(|&other| community[other as usize]);
+            let nearby = || graph.neighbours(protein).iter().map(|&other| community[other.index()]);
             let best = nearby().fold(own, |best, to| if gain(to) > gain(best) { to } else { best });
             nearby().for_each(|near| links[near] = 0.0);
             volumes[best] += strength;
-            community[protein as usize] = best;
+            community[protein.index()] = best;
         }
     }
     let mut groups = vec![Vec::new(); strengths.len()];
-    labels.proteins.iter().for_each(|&protein| groups[community[protein as usize]].push(protein));
+    labels.proteins.iter().for_each(|&protein| groups[community[protein.index()]].push(protein));
     groups.retain(|group| !group.is_empty());
     groups
 }

@@ -56,16 +56,15 @@ impl<'a> Labels<'a> {
         };
         match &reference.pairs {
             Some(pairs) => {
-                pairs.iter().flat_map(|pair| [pair.a, pair.b]).for_each(|p| labelled[p as usize] = true)
+                pairs.iter().flat_map(|pair| [pair.a, pair.b]).for_each(|p| labelled[p.index()] = true)
             }
-            None => kept().flatten().for_each(|&protein| labelled[protein as usize] = true),
+            None => kept().flatten().for_each(|&protein| labelled[protein.index()] = true),
         }
         let listed = labelled.iter().filter(|&&is| is).count();
-        let proteins: Members =
-            evidence.covered(true).into_iter().filter(|&p| labelled[p as usize]).collect();
+        let proteins: Members = evidence.covered(true).into_iter().filter(|&p| labelled[p.index()]).collect();
         labelled.fill(false);
-        proteins.iter().for_each(|&protein| labelled[protein as usize] = true);
-        let usable = |&(a, b): &(Protein, Protein)| labelled[a as usize] && labelled[b as usize];
+        proteins.iter().for_each(|&protein| labelled[protein.index()] = true);
+        let usable = |&(a, b): &(Protein, Protein)| labelled[a.index()] && labelled[b.index()];
         let distinct_pairs = |complexes: &mut dyn Iterator<Item = &Members>| {
             let index: Vec<&Members> = complexes.collect();
             let by_member = Index::new(&index);
@@ -97,13 +96,13 @@ impl<'a> Labels<'a> {
             });
         }
         let mut partners = vec![0; labelled.len()];
-        positives.iter().flat_map(|&(a, b)| [a, b]).for_each(|protein| partners[protein as usize] += 1);
+        positives.iter().flat_map(|&(a, b)| [a, b]).for_each(|protein| partners[protein.index()] += 1);
         Ok(Self { proteins, positives, negatives, partners, labelled, source })
     }
 
     /// `a < b`.
     pub fn of(&self, a: Protein, b: Protein) -> Option<bool> {
-        if [a, b].iter().any(|&protein| self.labelled.get(protein as usize) != Some(&true)) {
+        if [a, b].iter().any(|&protein| self.labelled.get(protein.index()) != Some(&true)) {
             return None;
         }
         match &self.source {
@@ -125,7 +124,7 @@ impl<'a> Labels<'a> {
         match &self.source {
             Source::Given(pairs) => {
                 (pairs.par_iter().filter(|pair| !pair.positive).map(|pair| (pair.a, pair.b)))
-                    .filter(|&(a, b)| self.labelled[a as usize] && self.labelled[b as usize] && keep(a, b))
+                    .filter(|&(a, b)| self.labelled[a.index()] && self.labelled[b.index()] && keep(a, b))
                     .collect()
             }
             Source::Derived(index) => (self.proteins.par_iter().enumerate())
@@ -137,7 +136,7 @@ impl<'a> Labels<'a> {
 
     /// The partners of whichever of the two has fewer: about the size of the complex that they share.
     pub fn fewer_partners(&self, a: Protein, b: Protein) -> u32 {
-        self.partners[a as usize].min(self.partners[b as usize])
+        self.partners[a.index()].min(self.partners[b.index()])
     }
 }
 

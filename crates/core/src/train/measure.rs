@@ -54,10 +54,10 @@ fn training_partners(folds: &Folds, labels: &Labels) -> impl Fn(Protein, Protein
     let mut partners = vec![vec![0; labels.partners.len()]; folds.count()];
     for fold in folds.all() {
         for &(a, b) in labels.positives.iter().filter(|&&(a, b)| !folds.hiding(a, b).contains(&fold)) {
-            [a, b].into_iter().for_each(|protein| partners[fold.index()][protein as usize] += 1);
+            [a, b].into_iter().for_each(|protein| partners[fold.index()][protein.index()] += 1);
         }
     }
-    move |a, b| [a, b].map(|protein| partners[folds.hiding(a, b)[0].index()][protein as usize])
+    move |a, b| [a, b].map(|protein| partners[folds.hiding(a, b)[0].index()][protein.index()])
 }
 
 fn single(source: &str, feature: &str, ranking: &Ranking) -> SingleSource {

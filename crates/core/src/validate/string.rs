@@ -17,7 +17,7 @@ impl Links {
     }
 
     pub fn knows(&self, protein: Protein) -> bool {
-        self.known.get(protein as usize) == Some(&true)
+        self.known.get(protein.index()) == Some(&true)
     }
 
     /// The mean over the pairs of known members.

@@ -23,7 +23,7 @@ records! {
     struct Screen for evidence::Purifications {
         name: String,
         quantity: Quantity,
-        baits: Packed<Protein>,
+        baits: Packed<u32>,
         observations: Observations,
         score_names: Vec<String>,
         scores: Packed<f32>,
@@ -34,7 +34,7 @@ records! {
     struct Profiles for evidence::Profiles {
         name: String,
         columns: Vec<String>,
-        proteins: Packed<Protein>,
+        proteins: Packed<u32>,
         values: Packed<f32>,
         counts: bool,
         condition: Option<String>,
@@ -95,41 +95,43 @@ convert!(LocationSet, (Protein, Vec<u32>),
 #[derive(Serialize, Deserialize)]
 pub struct Observations {
     run: Packed<u32>,
-    prey: Packed<Protein>,
+    prey: Packed<u32>,
     amount: Packed<f32>,
 }
 
 convert!(Observations, Vec<evidence::Observation>,
     save: |all| Self {
         run: Packed::column(all, |seen| seen.run),
-        prey: Packed::column(all, |seen| seen.prey),
+        prey: Packed::column(all, |seen| u32::save(&seen.prey)),
         amount: Packed::column(all, |seen| seen.amount),
     },
     open: |Self { run, prey, amount }| {
-        let one = |at| Some(evidence::Observation { run: run.get(at)?, prey: prey.get(at)?, amount: amount.get(at)? });
+        let one = |at| Some(evidence::Observation { run: run.get(at)?, prey: prey.get(at)?.open()?, amount: amount.get(at)? });
         (0..run.0.len()).map(one).collect()
     },
 );
 
 #[derive(Serialize, Deserialize)]
 pub struct Edges {
-    a: Packed<Protein>,
-    b: Packed<Protein>,
+    a: Packed<u32>,
+    b: Packed<u32>,
     score: Packed<f32>,
 }
 
 impl Edges {
     pub fn of<R>(rows: &[R], edge: impl Fn(&R) -> Edge) -> Self {
         Self {
-            a: Packed::column(rows, |row| edge(row).a),
-            b: Packed::column(rows, |row| edge(row).b),
+            a: Packed::column(rows, |row| u32::save(&edge(row).a)),
+            b: Packed::column(rows, |row| u32::save(&edge(row).b)),
             score: Packed::column(rows, |row| edge(row).score),
         }
     }
 
     /// Makes a row of each edge and its position.
     pub fn rows<R>(&self, row: impl Fn(Edge, usize) -> Option<R>) -> Option<Vec<R>> {
-        let edge = |at| Some(Edge { a: self.a.get(at)?, b: self.b.get(at)?, score: self.score.get(at)? });
+        let edge = |at| {
+            Some(Edge { a: self.a.get(at)?.open()?, b: self.b.get(at)?.open()?, score: self.score.get(at)? })
+        };
         (0..self.a.0.len()).map(|at| row(edge(at)?, at)).collect()
     }
 }
@@ -138,19 +140,19 @@ convert!(Edges, Vec<Edge>, save: |all| Self::of(all, |edge| *edge), open: |all| 
 
 #[derive(Serialize, Deserialize)]
 pub struct LabelledPairs {
-    a: Packed<Protein>,
-    b: Packed<Protein>,
+    a: Packed<u32>,
+    b: Packed<u32>,
     positive: Packed<u8>,
 }
 
 convert!(LabelledPairs, Vec<reference::LabelledPair>,
     save: |all| Self {
-        a: Packed::column(all, |pair| pair.a),
-        b: Packed::column(all, |pair| pair.b),
+        a: Packed::column(all, |pair| u32::save(&pair.a)),
+        b: Packed::column(all, |pair| u32::save(&pair.b)),
         positive: Packed::column(all, |pair| pair.positive.into()),
     },
     open: |Self { a, b, positive }| {
-        let one = |at| Some(reference::LabelledPair { a: a.get(at)?, b: b.get(at)?, positive: positive.get(at)? == 1 });
+        let one = |at| Some(reference::LabelledPair { a: a.get(at)?.open()?, b: b.get(at)?.open()?, positive: positive.get(at)? == 1 });
         (0..a.0.len()).map(one).collect()
     },
 );

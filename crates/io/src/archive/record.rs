@@ -1,6 +1,7 @@
 //! Conversions between a value and the record that stores it.
 
 use bytemuck::Pod;
+use plexmap_core::data::protein::Protein;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub trait Save<T> {
@@ -168,3 +169,9 @@ macro_rules! convert {
 }
 
 pub(super) use convert;
+
+convert!(u32, Protein, save: |protein| protein.index() as u32, open: |index| Some(Protein::new(index as usize)));
+convert!(Packed<u32>, Vec<Protein>,
+    save: |all| Self::column(all, u32::save),
+    open: |all| Some(all.0.into_iter().map(|index| Protein::new(index as usize)).collect()),
+);

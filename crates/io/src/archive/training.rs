@@ -1,6 +1,5 @@
 //! The records of what training leaves in a run.
 
-use plexmap_core::data::protein::Protein;
 use plexmap_core::draw;
 use plexmap_core::score::trained;
 use plexmap_core::train::{cross_validation, folds, held_out};
@@ -16,7 +15,7 @@ records! {
         model: Model,
         validation: Option<CrossValidation>,
         warnings: Vec<String>,
-        proteins: Packed<Protein>,
+        proteins: Packed<u32>,
         floor: f32,
     };
     struct CrossValidation for cross_validation::CrossValidation {

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use plexmap_core::data::evidence::{Locations, PairScores};
-use plexmap_core::data::protein::{Edge, Protein};
+use plexmap_core::data::protein::{Edge, Protein, distinct};
 use rayon::prelude::*;
 
-use super::distinct::distinct;
 use super::repeats::Best;
 use crate::read::locations::RawLocations;
 use crate::read::pairs::RawPairs;

@@ -1,11 +1,10 @@
 //! Builds a screen: numbered runs, and one observation for each run and prey.
 
 use plexmap_core::data::evidence::{Observation, Purifications, Quantity};
-use plexmap_core::data::protein::Protein;
+use plexmap_core::data::protein::{Protein, distinct};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::distinct::distinct;
 use super::repeats::Best;
 use crate::read::apms::{RawObservation, RawScreen};
 use crate::read::keys::Key;

@@ -21,7 +21,7 @@ pub fn measure(
     for (at, report) in reports.iter_mut().enumerate() {
         let twins = sets[at]
             .iter()
-            .filter(|&&protein| has_twin[protein as usize])
+            .filter(|&&protein| has_twin[protein.index()])
             .map(|&protein| proteins.name(protein));
         let twins: Vec<&str> = twins.filter(|name| name.contains(char::is_lowercase)).collect();
         if !twins.is_empty() {
@@ -31,8 +31,8 @@ pub fn measure(
             ));
         }
         let mut own = vec![false; proteins.len()];
-        sets[at].iter().for_each(|&protein| own[protein as usize] = true);
-        let shared = |other: usize| sets[other].iter().filter(|&&protein| own[protein as usize]).count();
+        sets[at].iter().for_each(|&protein| own[protein.index()] = true);
+        let shared = |other: usize| sets[other].iter().filter(|&&protein| own[protein.index()]).count();
         let others = (0..sets.len()).filter(|&other| other != at);
         report.overlaps =
             others.map(|other| Overlap { source: names[other].clone(), proteins: shared(other) }).collect();

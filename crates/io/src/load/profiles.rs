@@ -4,9 +4,7 @@ use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use plexmap_core::data::evidence::{Profiles, Study};
-use plexmap_core::data::protein::Protein;
-
-use super::distinct::distinct;
+use plexmap_core::data::protein::{Protein, distinct};
 
 use crate::read::profiles::RawProfiles;
 use crate::sources::{Names, stem};

@@ -1,10 +1,9 @@
 //! Builds the reference: distinct complexes of two or more proteins, and labelled pairs.
 
-use plexmap_core::data::protein::Protein;
+use plexmap_core::data::protein::{Protein, distinct};
 use plexmap_core::data::reference::{KnownComplex, LabelledPair};
 
 use super::annotations::best_edges;
-use super::distinct::distinct;
 use super::repeats::Best;
 use crate::SourceReport;
 use crate::read::complexes::RawComplexes;

@@ -46,7 +46,7 @@ pub fn read(
                 protein
             })
         });
-        pair.iter().flatten().for_each(|&protein| known[protein as usize] = true);
+        pair.iter().flatten().for_each(|&protein| known[protein.index()] = true);
         if let ([Some(a), Some(b)], true) = (pair, score > 0.0) {
             edges.push(Edge::new(a, b, score as f32));
         }

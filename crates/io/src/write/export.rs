@@ -77,7 +77,7 @@ impl<'a> Export<'a> {
 
     /// Each protein of a complex, with its name and the ids of its complexes.
     fn nodes(&self) -> impl Iterator<Item = (Protein, &str, Vec<&str>)> {
-        (0..).zip(self.proteins.names()).filter_map(|(protein, name)| {
+        self.proteins.all().zip(self.proteins.names()).filter_map(|(protein, name)| {
             let holders = self.index.complexes_of(protein).iter();
             let ids: Vec<&str> = holders.map(|&at| self.complexes[at as usize].1.id.as_str()).collect();
             (!ids.is_empty()).then_some((protein, name.as_str(), ids))

@@ -47,7 +47,7 @@ impl<'a> Growth<'a> {
         while self.improve() {}
         let dense = self.inner >= self.min_density * pairs(self.members.len());
         for node in self.touched.drain(..) {
-            let node = &mut self.nodes[node as usize];
+            let node = &mut self.nodes[node.index()];
             *node = Node { strength: node.strength, ..Node::default() };
         }
         (self.inner, self.total) = (0.0, 0.0);
@@ -60,14 +60,14 @@ impl<'a> Growth<'a> {
         let needed = if size >= 4 { self.min_density * pairs(size + 1) - self.inner } else { 0.0 };
         let mut additions = Best { value: before.max(0.0) + MIN_GAIN, nodes: Vec::new() };
         for &at in &self.touched {
-            let node = self.nodes[at as usize];
+            let node = self.nodes[at.index()];
             if node.inward >= needed && !node.member && node.links > 0 {
                 additions.offer(at, (self.inner + node.inward) / (self.total + self.cost(node)));
             }
         }
         let mut removals = Best { value: additions.value, nodes: Vec::new() };
         for &at in self.members.iter().filter(|_| size > 1) {
-            let node = self.nodes[at as usize];
+            let node = self.nodes[at.index()];
             let value = (self.inner - node.inward) / (self.total - self.cost(node));
             if value >= removals.value && (node.links <= 1 || self.stays_connected_without(at)) {
                 removals.offer(at, value);
@@ -92,29 +92,30 @@ impl<'a> Growth<'a> {
 
     fn stays_connected_without(&self, member: Protein) -> bool {
         let rest: Members = self.members.iter().copied().filter(|&other| other != member).collect();
-        components(rest.len(), self.graph.edges_within(&rest).iter().map(|edge| (edge.a, edge.b))).len() == 1
+        let links = self.graph.edges_within(&rest).into_iter().map(|edge| (edge.a.index(), edge.b.index()));
+        components(rest.len(), links).len() == 1
     }
 
     fn touch(&mut self, node: Protein) {
-        if !std::mem::replace(&mut self.nodes[node as usize].touched, true) {
+        if !std::mem::replace(&mut self.nodes[node.index()].touched, true) {
             self.touched.push(node);
         }
     }
 
     /// Adds a node to the cluster, or removes it.
     fn toggle(&mut self, at: Protein) {
-        let node = self.nodes[at as usize];
+        let node = self.nodes[at.index()];
         let sign = if node.member { -1 } else { 1 };
         match self.members.binary_search(&at) {
             Ok(place) => drop(self.members.remove(place)),
             Err(place) => self.members.insert(place, at),
         }
-        self.nodes[at as usize].member = !node.member;
+        self.nodes[at.index()].member = !node.member;
         self.inner += f64::from(sign) * node.inward;
         self.total += f64::from(sign) * self.cost(node);
         for (other, weight) in self.graph.links(at) {
             self.touch(other);
-            let other = &mut self.nodes[other as usize];
+            let other = &mut self.nodes[other.index()];
             other.inward += f64::from(sign) * f64::from(weight);
             other.links = other.links.wrapping_add_signed(sign);
         }

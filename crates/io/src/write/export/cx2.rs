@@ -8,15 +8,16 @@ use super::{Export, PAIR_ATTRIBUTES, Value};
 
 impl Export<'_> {
     pub fn cx2(&self, out: &mut dyn Write) -> io::Result<()> {
-        let nodes =
-            self.nodes().map(|(id, name, ids)| json!({"id": id, "v": {"name": name, "complexes": ids}}));
+        let nodes = self
+            .nodes()
+            .map(|(id, name, ids)| json!({"id": id.index(), "v": {"name": name, "complexes": ids}}));
         let edges = self.pairs.iter().enumerate().map(|(id, pair)| {
             let values = PAIR_ATTRIBUTES.iter().filter_map(|&(name, _, value)| match value(pair) {
                 Value::Text(text) => Some((name.into(), text.into())),
                 Value::Number(number) => Some((name.into(), number.into())),
                 Value::Absent => None,
             });
-            json!({"id": id, "s": pair.edge.a, "t": pair.edge.b, "v": values.collect::<Map<_, _>>()})
+            json!({"id": id, "s": pair.edge.a.index(), "t": pair.edge.b.index(), "v": values.collect::<Map<_, _>>()})
         });
         let aspects: [(&str, usize, Box<dyn Iterator<Item = Json>>); 5] = [
             ("attributeDeclarations", 1, Box::new([declarations()].into_iter())),

@@ -33,14 +33,15 @@ impl Export<'_> {
     /// A node's id is a number, since GraphML allows few characters there.
     fn graph(&self, xml: &mut Xml) -> io::Result<()> {
         for (protein, name, ids) in self.nodes() {
-            let node = xml.create_element("node").with_attribute(("id", format!("n{protein}").as_str()));
+            let node =
+                xml.create_element("node").with_attribute(("id", format!("n{}", protein.index()).as_str()));
             node.write_inner_content(|xml| {
                 data(xml, "name", &printable(name))?;
                 data(xml, "complexes", &ids.join(" "))
             })?;
         }
         for pair in &self.pairs {
-            let [source, target] = [pair.edge.a, pair.edge.b].map(|protein| format!("n{protein}"));
+            let [source, target] = [pair.edge.a, pair.edge.b].map(|protein| format!("n{}", protein.index()));
             let edge =
                 xml.create_element("edge").with_attributes([("source", &*source), ("target", &*target)]);
             edge.write_inner_content(|xml| {
