@@ -86,6 +86,10 @@ fn write<T: bytemuck::Pod>(path: impl AsRef<Path>, values: &[T]) -> Result<()> {
     Ok(fs::write(path, bytemuck::cast_slice::<T, u8>(values))?)
 }
 
+fn indices(proteins: &[Protein]) -> Vec<u32> {
+    proteins.iter().map(|protein| protein.index() as u32).collect()
+}
+
 fn read(path: PathBuf) -> Result<Vec<f32>> {
     let mut file = File::open(path)?;
     let mut values = vec![0.0; file.metadata()?.len() as usize / size_of::<f32>()];
@@ -116,7 +120,7 @@ fn export(run: &Opened, test_proteins: &Path, tables: &Path) -> Result<Value> {
     ] {
         write(tables.join(name), &features.values(&pairs))?;
     }
-    write(tables.join("scored.u32"), proteins)?;
+    write(tables.join("scored.u32"), &indices(proteins))?;
     let boosting = match model.method.learner {
         Learner::Boosting(b) => json!({
             "leaves": b.leaves, "learning_rate": b.learning_rate, "l2": b.l2, "min_hessian": b.min_hessian,
@@ -140,7 +144,7 @@ fn export_evidence(evidence: &Evidence, tables: &Path) -> Result<Value> {
     let studies = |kind: &str, studies: &[Study]| {
         for (group, study) in studies.iter().enumerate() {
             for (at, table) in study.experiments.iter().enumerate() {
-                write(tables.join(format!("{kind}-{group}-{at}.u32")), &table.proteins)?;
+                write(tables.join(format!("{kind}-{group}-{at}.u32")), &indices(&table.proteins))?;
                 write(tables.join(format!("{kind}-{group}-{at}.f32")), &table.values)?;
             }
         }
@@ -148,10 +152,13 @@ fn export_evidence(evidence: &Evidence, tables: &Path) -> Result<Value> {
     };
     for (at, screen) in evidence.apms.iter().enumerate() {
         let cells = screen.observations.iter().flat_map(|seen| [seen.prey, screen.baits[seen.run as usize]]);
-        write(tables.join(format!("apms-{at}.u32")), &cells.collect::<Vec<_>>())?;
+        write(tables.join(format!("apms-{at}.u32")), &indices(&cells.collect::<Vec<_>>()))?;
     }
     for (at, source) in evidence.locations.iter().enumerate() {
-        let cells = source.sets.iter().flat_map(|(protein, set)| set.iter().flat_map(|&at| [*protein, at]));
+        let cells = source
+            .sets
+            .iter()
+            .flat_map(|(protein, set)| set.iter().flat_map(|&at| [protein.index() as u32, at]));
         write(tables.join(format!("locations-{at}.u32")), &cells.collect::<Vec<_>>())?;
     }
     Ok(json!({
@@ -193,7 +200,7 @@ fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Pa
         };
         let scales: Vec<Scale> = (0..width).into_par_iter().map(scale).collect();
         let examples = Examples { bins: binned(&values, &scales), pairs };
-        (model.method.learner.with_trees(trees).fit(&examples, None, &Gate::default(), &|| ()), scales)
+        (examples.fit(model.method.learner.with_trees(trees), None, &Gate::default(), &|| ()), scales)
     });
     drop(values);
     let test = binned(&read(tables.join("test.f32"))?, &scales);
@@ -256,7 +263,10 @@ fn features(run: &Opened, every: usize) -> Value {
 
 fn cliques(path: &Path) -> Result<Value> {
     let listed = plexmap_io::read::edges(path)?.edges;
-    let graph = Graph::new(listed.iter().map(|&(a, b, score)| Edge::new(a, b, score as f32)));
+    let graph =
+        Graph::new(listed.iter().map(|&(a, b, score)| {
+            Edge::new(Protein::new(a as usize), Protein::new(b as usize), score as f32)
+        }));
     let count = maximal_cliques(&graph, BUDGET)?.len();
     Ok(json!({ "seconds": fastest(|| maximal_cliques(&graph, BUDGET)), "cliques": count }))
 }

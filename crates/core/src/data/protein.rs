@@ -1,7 +1,8 @@
 //! Proteins as indices into one sorted list of names.
 
 /// A position in [`Proteins`]. Ordering by index is ordering by name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(transparent)]
 #[repr(transparent)]
 pub struct Protein(u32);
 

@@ -40,12 +40,12 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     let triangle = scorer.triangle(&names.keys().copied().collect::<Vec<_>>());
-    let mut cells = vec![String::new(); names.last_key_value().map_or(0, |(&last, _)| last as usize + 1)];
-    names.iter().for_each(|(&protein, name)| cells[protein as usize] = cell(name).into());
+    let mut cells = vec![String::new(); names.last_key_value().map_or(0, |(&last, _)| last.index() + 1)];
+    names.iter().for_each(|(&protein, name)| cells[protein.index()] = cell(name).into());
     let format = |strip| {
         let mut text = Vec::new();
         scorer.strip(&triangle, strip, 0.0, |Edge { a, b, score }, _| {
-            push_row(&mut text, [&cells[a as usize], &cells[b as usize]], &[score]);
+            push_row(&mut text, [&cells[a.index()], &cells[b.index()]], &[score]);
         });
         text
     };

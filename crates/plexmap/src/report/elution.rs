@@ -76,12 +76,12 @@ impl<'a> Judged<'a> {
         'rounds: for round in 0..MOST_SHOWN {
             for (complex, members) in complexes.iter().enumerate() {
                 let Some(&at) = ranked[complex].get(round) else { continue };
-                let unseen = members.iter().filter(|&&member| !embedded[at][member as usize]);
+                let unseen = members.iter().filter(|&&member| !embedded[at][member.index()]);
                 let rows = unseen.filter_map(|&member| tables[at].1.row(member));
                 let cost = rows.map(|row| row.len() + PUNCTUATION).sum::<usize>() + 4;
                 let Some(left) = budget.checked_sub(cost) else { break 'rounds };
                 budget = left;
-                members.iter().for_each(|&member| embedded[at][member as usize] = true);
+                members.iter().for_each(|&member| embedded[at][member.index()] = true);
                 shown[complex].push(at);
             }
         }
@@ -93,7 +93,7 @@ impl<'a> Judged<'a> {
                     format!("{study}: {}", table.name)
                 },
                 fractions: table.columns.len(),
-                profiles: (table.rows().filter(|&(protein, _)| embedded[protein as usize]))
+                profiles: (table.rows().filter(|&(protein, _)| embedded[protein.index()]))
                     .filter_map(|(protein, row)| Some((protein, encode(row)?)))
                     .collect(),
             })
@@ -131,9 +131,10 @@ mod tests {
 
     #[test]
     fn pairs_are_tallied_and_the_best_fractionation_comes_first() {
+        let [a, b, c] = [0, 1, 2].map(Protein::new);
         let table = |values: [f32; 12]| Profiles {
             columns: vec![String::new(); 4],
-            proteins: vec![0, 1, 2],
+            proteins: vec![a, b, c],
             values: values.into(),
             ..Profiles::default()
         };
@@ -144,12 +145,12 @@ mod tests {
             cfms: vec![Study { name: "sec".into(), experiments: vec![apart, together] }],
             ..Evidence::default()
         };
-        let complexes: [&[Protein]; 2] = [&[0, 1], &[0, 2]];
-        let judged = || Judged::new(&evidence, &complexes, &[(0, 1), (0, 2)]);
+        let complexes: [&[Protein]; 2] = [&[a, b], &[a, c]];
+        let judged = || Judged::new(&evidence, &complexes, &[(a, b), (a, c)]);
         assert_eq!(judged().tallies, [[2, 1], [0, 0]]);
         let (fractionations, shown) = judged().embed(&complexes, 1000);
         assert_eq!(shown, [vec![1, 0], vec![]]);
-        assert_eq!(fractionations[1].profiles[&0], (1, "zV".into()));
+        assert_eq!(fractionations[1].profiles[&a], (1, "zV".into()));
         assert_eq!(judged().embed(&complexes, 50).1[0], [1]);
     }
 }

@@ -23,7 +23,7 @@ pub struct Listing {
 #[derive(Serialize)]
 struct Listed<'a> {
     id: &'a str,
-    members: Vec<usize>,
+    members: &'a [Protein],
     support: Vec<u8>,
     standing: usize,
     #[serde(flatten)]
@@ -56,7 +56,7 @@ impl Listing {
                     members,
                     push(
                         &mut listing.known,
-                        to_raw_value(&json!({"name": known.name, "members": indices(&known.members)})),
+                        to_raw_value(&json!({"name": known.name, "members": known.members})),
                     )?,
                 );
             }
@@ -77,11 +77,6 @@ impl Listing {
     pub fn len(&self) -> usize {
         self.complexes.len()
     }
-}
-
-/// The page knows a protein by its position in the list of names.
-fn indices(members: &[Protein]) -> Vec<usize> {
-    members.iter().map(|member| member.index()).collect()
 }
 
 fn describe<'a>(
@@ -119,7 +114,7 @@ fn describe<'a>(
     ];
     Listed {
         id: &row.id,
-        members: indices(&complex.members),
+        members: &complex.members,
         support: complex.support.iter().map(|support| (support * 100.0).round() as u8).collect(),
         standing: Standing::of(row) as usize,
         figures: (figures.into_iter().filter(|(_, value)| !value.is_null()))

@@ -95,7 +95,7 @@ pub fn describe(
 fn baits_of(screen: &Purifications, proteins: usize) -> Vec<Vec<Protein>> {
     let mut baits = vec![Vec::new(); proteins];
     for seen in screen.observations.iter().filter(|seen| seen.amount > 0.0) {
-        let (bait, of_prey) = (screen.baits[seen.run as usize], &mut baits[seen.prey as usize]);
+        let (bait, of_prey) = (screen.baits[seen.run as usize], &mut baits[seen.prey.index()]);
         if bait != seen.prey && of_prey.last() != Some(&bait) {
             of_prey.push(bait);
         }
@@ -105,7 +105,7 @@ fn baits_of(screen: &Purifications, proteins: usize) -> Vec<Vec<Protein>> {
 
 /// The screen, whether one protein brought down the other, and how many baits brought down both.
 fn sighting(screen: usize, baits: &[Vec<Protein>], a: Protein, b: Protein) -> Option<[usize; 3]> {
-    let (of_a, of_b) = (&baits[a as usize], &baits[b as usize]);
+    let (of_a, of_b) = (&baits[a.index()], &baits[b.index()]);
     let direct = of_a.binary_search(&b).is_ok() || of_b.binary_search(&a).is_ok();
     let (few, many) = if of_a.len() < of_b.len() { (of_a, of_b) } else { (of_b, of_a) };
     let shared = few.iter().filter(|bait| many.binary_search(bait).is_ok()).count();
@@ -120,12 +120,14 @@ mod tests {
 
     #[test]
     fn replicates_of_a_bait_count_once_and_a_zero_is_no_sighting() {
+        let [bait, b, c, d] = [0, 1, 2, 3].map(Protein::new);
         let rows = [(0, 0, 9.0), (0, 1, 3.0), (0, 2, 1.0), (1, 1, 2.0), (1, 2, 2.0), (1, 3, 0.0)];
-        let observations = rows.map(|(run, prey, amount)| Observation { run, prey, amount }).into();
+        let observations =
+            rows.map(|(run, prey, amount)| Observation { run, prey: Protein::new(prey), amount }).into();
         let baits =
-            baits_of(&Purifications { baits: vec![0, 0], observations, ..Purifications::default() }, 4);
-        assert_eq!(sighting(7, &baits, 0, 1), Some([7, 1, 0]));
-        assert_eq!(sighting(7, &baits, 1, 2), Some([7, 0, 1]));
-        assert_eq!(sighting(7, &baits, 0, 3), None);
+            baits_of(&Purifications { baits: vec![bait, bait], observations, ..Purifications::default() }, 4);
+        assert_eq!(sighting(7, &baits, bait, b), Some([7, 1, 0]));
+        assert_eq!(sighting(7, &baits, b, c), Some([7, 0, 1]));
+        assert_eq!(sighting(7, &baits, bait, d), None);
     }
 }

@@ -115,7 +115,7 @@ mod tests {
     fn a_map_too_large_is_cut_to_the_budget_and_says_so() {
         let simulation = simulate(Settings::default()).unwrap();
         let overlapping = (0..1000).map(|first| Complex {
-            members: (first..first + 20).collect(),
+            members: (first..first + 20).map(Protein::new).collect(),
             score: 0.9,
             tier: None,
             tier_hit_rate: None,

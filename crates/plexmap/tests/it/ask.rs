@@ -65,12 +65,15 @@ fn the_lines_of_explain_add_up_to_the_score() {
             let pair = pairs.iter().find(|row| row[5] == label).unwrap();
             let text = dir.output(&format!("explain map {} {}", pair[1], pair[0]));
             // This line makes up the difference, so it must not count.
-let (rest, lines): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.contains("averaging"));
-assert!(rest.is_empty() || !label.is_empty(), "{text}");
-let signed = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok());
+            let (rest, lines): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.contains("averaging"));
+            assert!(rest.is_empty() || !label.is_empty(), "{text}");
+            let signed = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok());
             let mut terms: Vec<f64> = signed.collect();
             let (total, score) = (terms.pop().unwrap(), number(&pair[2]));
-            assert!((terms.iter().sum::<f64>() - total).abs() < if rest.is_empty() { 0.01 } else { 0.5 }, "{text}");
+            assert!(
+                (terms.iter().sum::<f64>() - total).abs() < if rest.is_empty() { 0.01 } else { 0.5 },
+                "{text}"
+            );
             let explained = if preset == "default" { 1.0 / (1.0 + (-total).exp()) } else { total };
             assert!((explained - score).abs() < 0.001, "{text}");
             assert!(

@@ -1,4 +1,4 @@
-use plexmap_core::data::protein::pairs_of;
+use plexmap_core::data::protein::{Protein, pairs_of};
 
 use crate::scratch::Scratch;
 
@@ -38,9 +38,12 @@ fn wrong_use_and_bad_input_are_named() {
 
 #[test]
 fn a_network_of_a_million_cliques_is_refused() {
-    let nodes: Vec<u32> = (0..40).collect();
-    let edges: String =
-        pairs_of(&nodes).filter(|(a, b)| a / 2 != b / 2).map(|(a, b)| format!("n{a} n{b}\n")).collect();
+    let nodes: Vec<Protein> = Protein::first(40).collect();
+    let edges: String = pairs_of(&nodes)
+        .map(|(a, b)| (a.index(), b.index()))
+        .filter(|(a, b)| a / 2 != b / 2)
+        .map(|(a, b)| format!("n{a} n{b}\n"))
+        .collect();
     let scratch = Scratch::with(&[("edges", &edges), ("out", "earlier")]);
     scratch.says(1, "cluster edges --method cliques --out out", "raise the threshold");
     assert_eq!(scratch.read("out"), "earlier");

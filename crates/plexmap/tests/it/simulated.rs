@@ -15,6 +15,8 @@ pub const RUN: &str = "run --apms simulated/pulldowns.tsv --cfms simulated/sec_*
 pub const PRESETS: [&str; 3] = ["default", "paper", "humap"];
 
 pub type Rows = Vec<Vec<String>>;
+/// A row by the names of its columns.
+pub type Record = BTreeMap<String, String>;
 
 impl Scratch {
     /// A folder whose subfolder `simulated` holds the demo's inputs.
@@ -35,6 +37,11 @@ impl Scratch {
             rows.push(line.split('\t').map(String::from).collect());
         }
         rows
+    }
+
+    pub fn records(&self, name: &str) -> Vec<Record> {
+        let rows = self.rows(name);
+        rows[1..].iter().map(|row| rows[0].iter().cloned().zip(row.iter().cloned()).collect()).collect()
     }
 
     pub fn write_rows<'a>(&self, name: &str, rows: impl IntoIterator<Item = &'a Vec<String>>) {

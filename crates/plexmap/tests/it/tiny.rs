@@ -27,8 +27,12 @@ fn maps(dir: &Scratch, inputs: &str) {
             );
         }
         let measured = &dir.json("map/metrics.json")["pairs"];
-let [precision, chance] = ["average_precision", "prevalence"].map(|key| measured[key].as_f64().unwrap());
-assert!(0.0 < chance && chance <= 1.0 && chance / 2.0 < precision && precision <= 1.0, "{inputs}: {measured}");
+        let [precision, chance] =
+            ["average_precision", "prevalence"].map(|key| measured[key].as_f64().unwrap());
+        assert!(
+            0.0 < chance && chance <= 1.0 && chance / 2.0 < precision && precision <= 1.0,
+            "{inputs}: {measured}"
+        );
         for command in ["score map --proteins few --out -", "features map --pairs few --out -", "sweep map"] {
             assert!(!dir.output(command).contains("NaN"), "{command}");
         }

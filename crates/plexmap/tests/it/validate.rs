@@ -1,6 +1,5 @@
-use plexmap_io::write::complexes::{Row, read_table};
-
 use crate::scratch::Scratch;
+use crate::simulated::Record;
 
 const VALIDATION: &str = r#"[validation]
 ontology = "simulated/ontology.obo"
@@ -15,25 +14,22 @@ fn simulated() -> Scratch {
     scratch
 }
 
-fn share(rows: &[Row], test: fn(&Row) -> Option<bool>) -> f64 {
-    rows.iter().filter(|row| test(row) == Some(true)).count() as f64 / rows.len() as f64
+fn share(rows: &[Record], column: &str, test: fn(f64) -> bool) -> f64 {
+    rows.iter().filter(|row| row[column].parse().is_ok_and(test)).count() as f64 / rows.len() as f64
 }
 
 #[test]
 fn a_run_is_validated_in_place_but_never_by_its_own_experiment() {
     let scratch = simulated();
     scratch.output("run --cfms simulated/sec_001.tsv simulated/iex_001.tsv --apms simulated/pulldowns.tsv --reference simulated/reference.gmt --preset paper --trees 20 --out map");
-    let (before, page) =
-        (read_table(&scratch.path("map/complexes.tsv")).unwrap(), scratch.read("map/report.html"));
+    let (before, page) = (scratch.records("map/complexes.tsv"), scratch.read("map/report.html"));
     scratch.output("validate map validation.toml");
-    let (after, table) =
-        (read_table(&scratch.path("map/complexes.tsv")).unwrap(), scratch.read("map/complexes.tsv"));
-    assert!(!before.is_empty() && before.iter().all(|row| row.go_p.is_none()));
+    let (after, table) = (scratch.records("map/complexes.tsv"), scratch.read("map/complexes.tsv"));
+    assert!(!before.is_empty() && before.iter().all(|row| !row.contains_key("go_p")));
     assert!(
-        after
-            .iter()
-            .zip(&before)
-            .all(|(new, old)| new.go_p.is_some() && (&new.members, new.score) == (&old.members, old.score))
+        after.iter().zip(&before).all(
+            |(new, old)| !new["go_p"].is_empty() && old.iter().all(|(column, cell)| new[column] == *cell)
+        )
     );
     assert_ne!(scratch.read("map/report.html"), page);
     assert_eq!(scratch.output("validate map validation.toml --threads 1 --out -"), table);
@@ -57,21 +53,13 @@ fn planted_complexes_validate_and_mixed_ones_do_not() {
     let mixed: String = firsts.chunks(3).map(|members| members.join(" ") + "\n").collect();
     scratch.write("both", &(planted.clone() + &mixed));
     scratch.output("validate both validation.toml --out both.tsv --reference simulated/planted_hidden.txt");
-    let rows = read_table(&scratch.path("both.tsv")).unwrap();
+    let rows = scratch.records("both.tsv");
     let (planted, mixed) = rows.split_at(planted.lines().count());
-    assert!(planted.iter().all(|row| row.overlap_score == 1.0 && row.score.is_none()));
-    let tests: [fn(&Row) -> Option<bool>; 3] = [
-        |row| Some(row.go_empirical_p? <= 0.05),
-        |row| Some(row.string_score? > 0.1),
-        |row| Some(row.min_coelution? > 0.3),
-    ];
-    for test in tests {
-        assert!(
-            share(planted, test) > share(mixed, test) + 0.2,
-            "{} {}",
-            share(planted, test),
-            share(mixed, test)
-        );
+    assert!(planted.iter().all(|row| row["overlap_score"] == "1" && row["score"].is_empty()));
+    let tests: [fn(f64) -> bool; 3] = [|p| p <= 0.05, |score| score > 0.1, |r| r > 0.3];
+    for (column, test) in ["go_empirical_p", "string_score", "min_coelution"].into_iter().zip(tests) {
+        let [planted, mixed] = [planted, mixed].map(|rows| share(rows, column, test));
+        assert!(planted > mixed + 0.2, "{column}: {planted} {mixed}");
     }
 }
 
