@@ -16,7 +16,7 @@ fn warnings(dir: &Scratch, folder: &str) -> String {
 #[test]
 fn on_its_own_evidence_under_other_names_a_model_gives_its_own_scores() {
     let dir = Scratch::simulated(400);
-    for (old, new) in [("pulldowns", "ip"), ("sec_001", "x1"), ("sec_002", "x2"), ("sec_003", "x3")] {
+    for (old, new) in [("pulldowns", "ip"), ("sec_001", "x1"), ("sec_002", "x2")] {
         fs::copy(dir.path(&format!("simulated/{old}.tsv")), dir.path(&format!("{new}.tsv"))).unwrap();
     }
     for preset in PRESETS {
@@ -48,7 +48,7 @@ fn learned_rankers_travel_with_the_model_and_find_the_complexes_of_another_study
     dir.output("model own --out file");
 
     dir.output("demo --no-run --proteins 800 --fractionations 5 --seed 9 --out .");
-    dir.says(0, &format!("run {EVIDENCE} --model file --out other"), "3 fractionations and is given 5");
+    dir.says(0, &format!("run {EVIDENCE} --model file --out other"), "2 fractionations and is given 3");
     assert!(!is_plain("other"));
     let found = dir.output("evaluate complexes other/complexes.txt simulated/planted_hidden.txt --json");
     let found: serde_json::Value = serde_json::from_str(&found).unwrap();

@@ -30,7 +30,7 @@ fn a_rerun_reuses_exactly_the_stages_that_still_hold() {
     let mut flags = String::new();
     for setting in [
         "--seed 2",
-        "--fold-trees 4",
+        "--fold-trees 7",
         "--any-evidence",
         "--floor 0.01",
         "--max-complex-size 9",
