@@ -57,7 +57,7 @@ impl Standardised {
     }
 
     pub fn pearson(&self, a: Protein, b: Protein) -> Option<f32> {
-        Some(self.row(a)?.iter().zip(self.row(b)?).map(|(a, b)| a * b).sum())
+        Some(self.row(a)?.iter().zip(self.row(b)?).map(|(a, b)| a * b).sum::<f32>().clamp(-1.0, 1.0))
     }
 
     /// Over all pairs of `members`, from the length of their sum. NaN if there is no pair.
