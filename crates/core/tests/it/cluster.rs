@@ -5,7 +5,7 @@ use plexmap_core::cluster::mcl::mcl;
 use plexmap_core::cluster::refine::refine;
 use plexmap_core::cluster::two_stage::TwoStage;
 use plexmap_core::cluster::{Cluster, Top};
-use plexmap_core::data::protein::{Edge, Members, pairs_of};
+use plexmap_core::data::protein::{Edge, Members, Protein, pairs_of};
 use plexmap_core::sets::graph::Graph;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -23,9 +23,9 @@ fn golden_graph() -> Graph {
 }
 
 /// Scores are tenths, so that many tie.
-fn random_edges(nodes: u32, density: f64, seed: u64) -> Vec<Edge> {
+fn random_edges(nodes: usize, density: f64, seed: u64) -> Vec<Edge> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let all: Members = (0..nodes).collect();
+    let all: Members = Protein::first(nodes).collect();
     let mut draw =
         |(a, b)| rng.random_bool(density).then(|| Edge::new(a, b, rng.random_range(1..=10) as f32 / 10.0));
     pairs_of(&all).filter_map(&mut draw).collect()
@@ -57,12 +57,14 @@ fn the_second_stage_splits_what_clusterone_joins() {
 
 #[test]
 fn cliques_equal_petgraphs_on_random_graphs() {
-    let small = (0..150).map(|seed| (2 + seed % 25, 0.1 + f64::from(seed % 9) / 10.0));
+    let small = (0..150).map(|seed| (2 + seed % 25, 0.1 + (seed % 9) as f64 / 10.0));
     for (seed, (nodes, density)) in small.chain([(150, 0.2), (70, 0.997), (140, 0.9993)]).enumerate() {
         let edges = random_edges(nodes, density, seed as u64);
-        let oracle = UnGraph::<(), ()>::from_edges(edges.iter().map(|edge| (edge.a, edge.b)));
+        let oracle = UnGraph::<(), ()>::from_edges(
+            edges.iter().map(|edge| (edge.a.index() as u32, edge.b.index() as u32)),
+        );
         let mut expected: Vec<Members> = (petgraph::algo::maximal_cliques(&oracle).iter())
-            .map(|clique| clique.iter().map(|node| node.index() as u32).collect::<Members>())
+            .map(|clique| clique.iter().map(|node| Protein::new(node.index())).collect::<Members>())
             .filter(|clique| clique.len() > 1)
             .collect();
         expected.iter_mut().for_each(|clique| clique.sort());
@@ -76,8 +78,10 @@ fn cliques_equal_petgraphs_on_random_graphs() {
 
 #[test]
 fn the_budget_is_the_most_cliques_allowed() {
-    let all: Members = (0..20).collect();
-    let graph = Graph::new(pairs_of(&all).filter(|(a, b)| a / 2 != b / 2).map(|(a, b)| Edge::new(a, b, 1.0)));
+    let all: Members = Protein::first(20).collect();
+    let graph = Graph::new(
+        pairs_of(&all).filter(|(a, b)| a.index() / 2 != b.index() / 2).map(|(a, b)| Edge::new(a, b, 1.0)),
+    );
     assert_eq!(maximal_cliques(&graph, 1024).unwrap().len(), 1024);
     assert_eq!(maximal_cliques(&graph, 1023), Err(TooManyCliques { budget: 1023 }));
 }
@@ -93,8 +97,10 @@ fn refinement_equals_adding_the_best_candidate_one_at_a_time() {
             let link =
                 |v, to: &Members| to.iter().try_fold(1f32, |low, &m| Some(low.min(relaxed.weight(v, m)?)));
             // `max_by` keeps the last of equals, so walk backwards.
-            while let Some((best, _)) =
-                (0..18).rev().filter_map(|v| Some((v, link(v, clique)?))).max_by(|a, b| a.1.total_cmp(&b.1))
+            while let Some((best, _)) = Protein::first(18)
+                .rev()
+                .filter_map(|v| Some((v, link(v, clique)?)))
+                .max_by(|a, b| a.1.total_cmp(&b.1))
             {
                 clique.push(best);
             }
@@ -140,7 +146,9 @@ fn clusters_do_not_depend_on_threads_or_edge_order() {
 
 #[test]
 fn a_long_chain_falls_into_short_runs() {
-    let graph = Graph::new((0..19_999).map(|a| Edge::new(a, a + 1, 0.5 + (a % 5) as f32 / 10.0)));
+    let graph = Graph::new(
+        (0..19_999).map(|a| Edge::new(Protein::new(a), Protein::new(a + 1), 0.5 + (a % 5) as f32 / 10.0)),
+    );
     assert_eq!(maximal_cliques(&graph, BUDGET).unwrap().len(), 19_999);
     for clusters in [mcl(&graph, 2.0), TwoStage::default().cluster(&graph)] {
         assert!(clusters.len() > 2_000, "{}", clusters.len());

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use pathfinding::prelude::{Matrix, kuhn_munkres};
-use plexmap_core::data::protein::{Edge, Members, pairs_of};
+use plexmap_core::data::protein::{Edge, Members, Protein, pairs_of};
 use plexmap_core::evaluate::held_out::score_pairs;
 use plexmap_core::evaluate::kclique::KClique;
 use plexmap_core::evaluate::matching::{BestMatches, Matching};
@@ -45,7 +45,7 @@ fn k_clique_scores_have_their_golden_values() {
 
 #[test]
 fn sampled_k_clique_recall_is_near_its_closed_form() {
-    let k = KClique::new(&[(0..190).collect::<Members>()], &[(0..200).collect()], &[]);
+    let k = KClique::new(&[Protein::first(190).collect::<Members>()], &[Protein::first(200).collect()], &[]);
     for at in &k.by_k {
         let expected: f64 = (0..at.k).map(|i| (190 - i) as f64 / (200 - i) as f64).product();
         assert!((at.recall - expected).abs() < 0.02 && at.precision == 1.0, "{at:?}");
@@ -108,7 +108,7 @@ fn slow_average_precision(items: &[Item]) -> Option<f64> {
     areas.reduce(|a, b| a + b).map(|area| area / weight(&|i| i.positive))
 }
 
-fn inside(subset: &[u32], complexes: &[Members]) -> bool {
+fn inside(subset: &[Protein], complexes: &[Members]) -> bool {
     complexes.iter().any(|members| subset.iter().all(|member| members.contains(member)))
 }
 
@@ -151,10 +151,10 @@ proptest! {
 
     #[test]
     fn held_out_views_equal_listing_every_pair(
-        scores in prop::collection::vec((0..14u32, 0..14u32, 0..5), 0..80), test in any_sets(4), train in any_sets(2),
+        scores in prop::collection::vec((0..14usize, 0..14usize, 0..5), 0..80), test in any_sets(4), train in any_sets(2),
     ) {
-        let scores: Vec<Edge> = scores.into_iter().map(|(a, b, score)| Edge::new(a, b, score as f32)).collect();
-        let view = |proteins: &[u32]| {
+        let scores: Vec<Edge> = scores.into_iter().map(|(a, b, score)| Edge::new(Protein::new(a), Protein::new(b), score as f32)).collect();
+        let view = |proteins: &[Protein]| {
             let counted = pairs_of(proteins).filter(|&(a, b)| inside(&[a, b], &test) || !inside(&[a, b], &train));
             let score = |a, b| scores.iter().filter(|e| (e.a, e.b) == (a, b)).map(|e| e.score).fold(-1.0, f32::max);
             let items: Vec<Item> = counted.map(|(a, b)| Item { score: score(a, b), positive: inside(&[a, b], &test), weight: 1.0 }).collect();

@@ -4,14 +4,18 @@ use plexmap_core::data::evidence::{
     Evidence, Locations, Observation, Profiles, Purifications, Quantity, Study,
 };
 use plexmap_core::data::protein::{Protein, pairs_of};
-use plexmap_core::features::{Copies, FeatureSet, Features};
+use plexmap_core::features::{Binning, Copies, FeatureSet, Features, Triangle};
 use plexmap_core::simulate::{Settings, simulate};
 use plexmap_trees::Scale;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Poisson};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::letters::pair;
+
 const NAN: f32 = f32::NAN;
+const PAPER: FeatureSet = FeatureSet { pooled: false, screen_correlations: true, context: true };
+const POOLED: FeatureSet = FeatureSet { pooled: true, ..PAPER };
 
 fn evidence(proteins: usize) -> Evidence {
     Evidence { proteins: (0..proteins).map(|at| format!("P{at:03}")).collect(), ..Evidence::default() }
@@ -21,7 +25,7 @@ fn study(name: &str, tables: &[Vec<Vec<f32>>], counts: bool) -> Vec<Study> {
     let table = |(at, rows): (usize, &Vec<Vec<f32>>)| Profiles {
         name: format!("e{at}"),
         columns: (0..rows[0].len()).map(|column| column.to_string()).collect(),
-        proteins: (0..rows.len() as Protein).collect(),
+        proteins: Protein::first(rows.len()).collect(),
         values: rows.concat(),
         counts,
         ..Profiles::default()
@@ -31,7 +35,7 @@ fn study(name: &str, tables: &[Vec<Vec<f32>>], counts: bool) -> Vec<Study> {
 
 /// Runs such as `A9 B5`: a letter is a protein, the digits its count, and the first the bait.
 fn screen(runs: &[&str]) -> Evidence {
-    let protein = |word: &str| Protein::from(word.as_bytes()[0] - b'A');
+    let protein = |word: &str| letter(word.as_bytes()[0]);
     let observations = (0..).zip(runs).flat_map(|(run, words)| {
         words.split(' ').map(move |word| Observation {
             run,
@@ -49,8 +53,12 @@ fn screen(runs: &[&str]) -> Evidence {
     Evidence { apms: vec![screen], ..evidence(26) }
 }
 
+fn letter(letter: u8) -> Protein {
+    Protein::new(usize::from(letter - b'A'))
+}
+
 fn letters(pair: &str) -> (Protein, Protein) {
-    (Protein::from(pair.as_bytes()[0] - b'A'), Protein::from(pair.as_bytes()[1] - b'A'))
+    (letter(pair.as_bytes()[0]), letter(pair.as_bytes()[1]))
 }
 
 fn value(features: &Features, name: &str, pair: (Protein, Protein)) -> f32 {
@@ -88,7 +96,7 @@ fn zeroed(row: &[f32]) -> Vec<f32> {
 
 /// Pairs in the first lane, across lanes and in the last, part-filled one.
 fn some_pairs() -> Vec<(Protein, Protein)> {
-    pairs_of(&[0, 1, 2, 30, 63, 64, 65, 68, 69]).collect()
+    pairs_of(&[0, 1, 2, 30, 63, 64, 65, 68, 69].map(Protein::new)).collect()
 }
 
 const GOLDEN: [&str; 6] = ["A9 B5 C3 S1", "B8 A4 S2", "C7 A1 B2 S1", "D6 E4 S3", "E5 D2", "F4 S1 C1"];
@@ -111,7 +119,7 @@ fn the_matrix_model_gives_the_golden_values() {
     {
         let mut evidence = screen(&GOLDEN);
         evidence.apms[0].observations.retain(|seen| seen.amount >= least);
-        let features = Features::new(&evidence, FeatureSet::Paper);
+        let features = Features::new(&evidence, PAPER);
         for (pair, shared, surprise) in golden {
             assert_eq!(value(&features, "s:shared_purifications", letters(pair)), shared as f32);
             assert_near(value(&features, "s:matrix_model", letters(pair)), surprise, 1e-6);
@@ -122,7 +130,7 @@ fn the_matrix_model_gives_the_golden_values() {
 
 #[test]
 fn preys_correlate_across_baits_and_baits_across_preys() {
-    let features = Features::new(&screen(&GOLDEN), FeatureSet::Paper);
+    let features = Features::new(&screen(&GOLDEN), PAPER);
     let preys = pearson(&[9., 4., 1., 0., 0., 0.], &[1., 2., 1., 3., 0., 1.]);
     assert_near(value(&features, "s:prey_pearson", letters("AS")), preys, 1e-5);
     let baits = pearson(&[9., 5., 3., 0., 0., 0., 1.], &[4., 8., 0., 0., 0., 0., 2.]);
@@ -134,7 +142,7 @@ fn preys_correlate_across_baits_and_baits_across_preys() {
 
 #[test]
 fn comppass_follows_its_definition() {
-    let features = Features::new(&screen(&["A9 X6", "A9 X2", "B9 X1 Y3", "C9", "D9"]), FeatureSet::Paper);
+    let features = Features::new(&screen(&["A9 X6", "A9 X2", "B9 X1 Y3", "C9", "D9"]), PAPER);
     // X has means 4 and 1 in 2 of 4 experiments; Y has 3 in one.
     let deviation = (((4f32 - 1.25).powi(2) + 0.25f32.powi(2) + 2.0 * 1.25f32.powi(2)) / 3.0).sqrt();
     assert_near(value(&features, "s:z", letters("AX")), 2.75 / deviation, 1e-5);
@@ -150,7 +158,7 @@ fn co_elution_follows_its_definitions_with_missing_as_zero() {
     let rows = random_rows(1, 70, 20, 0.4);
     let features = Features::new(
         &Evidence { cfms: study("c", std::slice::from_ref(&rows), false), ..evidence(70) },
-        FeatureSet::Paper,
+        PAPER,
     );
     let rows: Vec<Vec<f32>> = rows.iter().map(|row| zeroed(row)).collect();
     let shares = |row: &[f32]| {
@@ -160,7 +168,7 @@ fn co_elution_follows_its_definitions_with_missing_as_zero() {
     };
     let apex = |row: &[f32]| (0..20).max_by(|&a, &b| row[a].total_cmp(&row[b]));
     for pair in some_pairs() {
-        let (x, y) = (&rows[pair.0 as usize], &rows[pair.1 as usize]);
+        let (x, y) = (&rows[pair.0.index()], &rows[pair.1.index()]);
         let distance = shares(x).iter().zip(shares(y)).map(|(x, y)| (x - y).powi(2)).sum::<f32>().sqrt();
         assert_near(value(&features, "c:e0:pearson", pair), pearson(x, y), 1e-5);
         assert_near(value(&features, "c:e0:cross_correlation", pair), cosine(x, y), 1e-5);
@@ -179,12 +187,12 @@ fn the_closed_form_is_near_the_mean_over_poisson_draws() {
         (0..300).map(|at| peak(at / 10, 2.0 + 3.0 * (at % 10) as f32).collect()).collect();
     let features = Features::new(
         &Evidence { cfms: study("c", std::slice::from_ref(&rows), true), ..evidence(300) },
-        FeatureSet::Paper,
+        PAPER,
     );
     let totals: Vec<f32> = (0..30).map(|at| rows.iter().map(|row| row[at] + 1.0 / 30.0).sum()).collect();
-    for pair in [(150, 151), (150, 169), (153, 174), (159, 250)] {
+    for pair in [pair(150, 151), pair(150, 169), pair(153, 174), pair(159, 250)] {
         let mut noisy = |protein: Protein| -> Vec<f32> {
-            let rates = rows[protein as usize].iter().map(|count| Poisson::new(count + 1.0 / 30.0).unwrap());
+            let rates = rows[protein.index()].iter().map(|count| Poisson::new(count + 1.0 / 30.0).unwrap());
             rates.zip(&totals).map(|(rate, total)| rate.sample(&mut rng) / total).collect()
         };
         let drawn =
@@ -196,11 +204,10 @@ fn the_closed_form_is_near_the_mean_over_poisson_draws() {
 #[test]
 fn pooled_features_summarise_the_experiments() {
     let tables: Vec<_> = (0..5).map(|seed| random_rows(seed, 70 - 2 * seed as usize, 12, 0.3)).collect();
-    let features =
-        Features::new(&Evidence { cfms: study("c", &tables, false), ..evidence(70) }, FeatureSet::Pooled);
+    let features = Features::new(&Evidence { cfms: study("c", &tables, false), ..evidence(70) }, POOLED);
     for pair in some_pairs() {
         let both = |rows: &Vec<Vec<f32>>| {
-            Some(pearson(&zeroed(rows.get(pair.0 as usize)?), &zeroed(rows.get(pair.1 as usize)?)))
+            Some(pearson(&zeroed(rows.get(pair.0.index())?), &zeroed(rows.get(pair.1.index())?)))
         };
         let mut each: Vec<f32> = tables.iter().filter_map(both).collect();
         each.sort_by(|a, b| b.total_cmp(a));
@@ -225,11 +232,11 @@ fn expression_correlates_over_at_least_five_shared_samples() {
         let rows = random_rows(2, 70, 14, missing);
         let features = Features::new(
             &Evidence { expression: study("x", std::slice::from_ref(&rows), false), ..evidence(70) },
-            FeatureSet::Paper,
+            PAPER,
         );
         for pair in some_pairs() {
             let both =
-                rows[pair.0 as usize].iter().zip(&rows[pair.1 as usize]).filter(|(x, y)| !(*x + *y).is_nan());
+                rows[pair.0.index()].iter().zip(&rows[pair.1.index()]).filter(|(x, y)| !(*x + *y).is_nan());
             let (x, y): (Vec<f32>, Vec<f32>) = both.unzip();
             assert_near(
                 value(&features, "x:pearson", pair),
@@ -262,7 +269,7 @@ fn whitened(rows: &[Vec<f32>], ridge: f32) -> impl Fn((Protein, Protein)) -> f32
             row[a] = (row[a] - (0..a).map(|k| lower[a][k] * row[k]).sum::<f32>()) / lower[a][a];
         }
     }
-    move |(a, b)| cosine(&rows[a as usize], &rows[b as usize])
+    move |(a, b)| cosine(&rows[a.index()], &rows[b.index()])
 }
 
 fn unit(row: Vec<f32>) -> Vec<f32> {
@@ -275,7 +282,7 @@ fn whitened_cosines_are_those_of_whitening_both_profiles() {
     for (columns, missing) in [(19, 0.0), (19, 0.1), (40, 0.5), (600, 0.3)] {
         let tables = [random_rows(3, 70, columns, missing)];
         let (cfms, expression) = (study("c", &tables, false), study("x", &tables, false));
-        let features = Features::new(&Evidence { cfms, expression, ..evidence(70) }, FeatureSet::Pooled);
+        let features = Features::new(&Evidence { cfms, expression, ..evidence(70) }, POOLED);
         let roots: Vec<_> =
             tables[0].iter().map(|row| unit(zeroed(row).iter().map(|v| v.sqrt()).collect())).collect();
         let tame = |row: &Vec<f32>| {
@@ -286,7 +293,7 @@ fn whitened_cosines_are_those_of_whitening_both_profiles() {
         let tamed: Vec<_> = tables[0].iter().map(tame).collect();
         let (elution, expression) = (whitened(&roots, 1.0), whitened(&tamed, 0.5));
         for pair in some_pairs() {
-            let (x, y) = (&roots[pair.0 as usize], &roots[pair.1 as usize]);
+            let (x, y) = (&roots[pair.0.index()], &roots[pair.1.index()]);
             assert_near(value(&features, "c:root_cosine_best", pair), cosine(x, y), 1e-5);
             assert_near(value(&features, "c:whitened_best", pair), elution(pair), 1e-4);
             let defined = 0.0 * value(&features, "x:pearson", pair);
@@ -298,13 +305,10 @@ fn whitened_cosines_are_those_of_whitening_both_profiles() {
 #[test]
 fn a_source_of_several_tables_gives_the_mean_of_those_that_have_the_pair() {
     let tables = [random_rows(4, 70, 9, 0.0), random_rows(5, 64, 12, 0.0), random_rows(6, 2, 7, 0.0)];
-    let features = Features::new(
-        &Evidence { expression: study("x", &tables, false), ..evidence(70) },
-        FeatureSet::Paper,
-    );
+    let features = Features::new(&Evidence { expression: study("x", &tables, false), ..evidence(70) }, PAPER);
     let pairs = some_pairs();
     for (&(a, b), found) in pairs.iter().zip(features.values(&pairs)) {
-        let both = |rows: &Vec<Vec<f32>>| Some(pearson(rows.get(a as usize)?, rows.get(b as usize)?));
+        let both = |rows: &Vec<Vec<f32>>| Some(pearson(rows.get(a.index())?, rows.get(b.index())?));
         let each: Vec<f32> = tables.iter().filter_map(both).collect();
         assert_near(found, each.iter().sum::<f32>() / each.len() as f32, 1e-5);
     }
@@ -318,50 +322,56 @@ fn flat_lone_empty_and_copied_profiles_are_no_evidence() {
         [vec![normal.clone(), normal, vec![3.0; 6], vec![NAN; 6], lone, vec![2.0, 4.0, 8.0, 5.0, 1.0, 1.0]]];
     let evidence =
         Evidence { cfms: study("c", &tables, false), expression: study("x", &tables, false), ..evidence(6) };
-    for set in [FeatureSet::Paper, FeatureSet::Pooled] {
+    for set in [PAPER, POOLED] {
         let features = Features::new(&evidence, set);
-        let measured = |pair| {
-            let values = features.list().iter().zip(features.values(&[pair]));
+        let measured = |(a, b)| {
+            let values = features.list().iter().zip(features.values(&[pair(a, b)]));
             values.filter(|(feature, value)| !value.is_nan() && !feature.name.contains("abundance")).count()
         };
         assert_eq!([(0, 1), (0, 2), (0, 3), (0, 4), (0, 99)].map(measured), [0; 5]);
         assert!(measured((0, 5)) >= 5 && measured((1, 5)) >= 5);
     }
-    assert!(Copies::new(&evidence).joins(0, 1) && !Copies::new(&evidence).joins(0, 5));
+    assert_eq!([pair(0, 1), pair(0, 5)].map(|(a, b)| Copies::new(&evidence).joins(a, b)), [true, false]);
 }
 
 #[test]
 fn location_sets_compare_only_when_both_are_annotated() {
-    let sets = vec![(0, vec![0, 1]), (1, vec![0, 1]), (2, vec![1]), (3, vec![1, 2])];
+    let sets = Protein::first(4).zip([vec![0, 1], vec![0, 1], vec![1], vec![1, 2]]).collect();
     let locations = vec![Locations { name: "l".into(), compartments: vec![String::new(); 3], sets }];
-    let features = Features::new(&Evidence { locations, ..evidence(6) }, FeatureSet::Paper);
+    let features = Features::new(&Evidence { locations, ..evidence(6) }, PAPER);
     assert_eq!(
-        features.values(&[(0, 1), (0, 2), (3, 0)]),
+        features.values(&[pair(0, 1), pair(0, 2), pair(3, 0)]),
         [2., 1., 1., 1., 1., 0., 0.5, 1., 1., 0., 1. / 3., 0.]
     );
-    assert!(features.values(&[(0, 4), (4, 5)]).iter().all(|value| value.is_nan()));
+    assert!(features.values(&[pair(0, 4), pair(4, 5)]).iter().all(|value| value.is_nan()));
 }
 
 #[test]
 fn training_and_scoring_see_the_same_bins() {
     let evidence = simulate(Settings { proteins: 200, fractionations: 3, seed: 1 }).unwrap().evidence;
-    let proteins: Vec<Protein> = (0..evidence.proteins.len() as Protein).collect();
-    for set in [FeatureSet::Paper, FeatureSet::Pooled] {
+    let proteins: Vec<Protein> = evidence.proteins.all().collect();
+    for set in [PAPER, POOLED] {
         let features = Features::new(&evidence, set);
         let (width, listed): (_, Vec<_>) = (features.list().len(), pairs_of(&proteins).step_by(7).collect());
         let values = features.values(&listed);
         let scales: Vec<Scale> =
             (0..width).map(|f| Scale::fit(values[f..].iter().copied().step_by(width))).collect();
-        let (bins, triangle, mut seen) =
-            (features.bins(&listed, &scales), features.triangle(&proteins), Vec::new());
+        let binning = Binning::new(features.list(), (0..width).map(Some).zip(scales.iter().copied()));
+        let (bins, supports) = features.bins(&listed, &binning);
+        let group = |protein: Protein| (protein.index() % 3).checked_sub(1);
+        let (triangle, mut seen) = (Triangle::new(&features, &proteins, group), Vec::new());
         for strip in 0..triangle.strips() {
-            triangle.visit(strip, &scales, |tile| {
-                for (at, pair) in (0..tile.blocks.rows()).filter_map(|at| Some((at, tile.pair(at)?))) {
+            triangle.visit(strip, &binning, |tile| {
+                for (at, pair) in (0..tile.binned.blocks.rows()).filter_map(|at| Some((at, tile.pair(at)?))) {
                     seen.push(pair);
                     let Ok(row) = listed.binary_search(&pair) else { continue };
-                    assert!(tile.blocks.row(at).eq(bins.row(row).iter().copied()));
+                    assert_eq!(tile.binned.support(at), supports[row]);
+                    assert!(tile.binned.blocks.row(at).eq(bins.row(row).iter().copied()));
                     assert!(
-                        tile.blocks.row(at).eq((0..width).map(|f| scales[f].bin(values[row * width + f])))
+                        tile.binned
+                            .blocks
+                            .row(at)
+                            .eq((0..width).map(|f| scales[f].bin(values[row * width + f])))
                     );
                 }
             });

@@ -1,13 +1,17 @@
 //! Small cases written with a letter for each protein and a word for each complex.
 
-use plexmap_core::data::protein::{Edge, Members, pairs_of};
+use plexmap_core::data::protein::{Edge, Members, Protein, pairs_of};
 use proptest::prelude::*;
 
 pub fn sets(words: &str) -> Vec<Members> {
     words
         .split_whitespace()
-        .map(|word| word.bytes().map(|letter| u32::from(letter - b'a')).collect())
+        .map(|word| word.bytes().map(|letter| Protein::new(usize::from(letter - b'a'))).collect())
         .collect()
+}
+
+pub fn pair(a: usize, b: usize) -> (Protein, Protein) {
+    (Protein::new(a), Protein::new(b))
 }
 
 /// Every pair inside each word, at its group's score.
@@ -21,7 +25,7 @@ pub fn edges(groups: &[(&str, f32)]) -> Vec<Edge> {
 
 /// Up to `most` complexes of 2 to 6 out of 14 proteins, so that they often overlap.
 pub fn any_sets(most: usize) -> impl Strategy<Value = Vec<Members>> {
-    prop::collection::vec(prop::sample::subsequence((0..14).collect::<Members>(), 2..7), 1..=most)
+    prop::collection::vec(prop::sample::subsequence(Protein::first(14).collect::<Members>(), 2..7), 1..=most)
 }
 
 pub fn seeded() -> ProptestConfig {

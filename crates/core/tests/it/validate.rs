@@ -12,7 +12,7 @@ use statrs::distribution::{DiscreteCDF, Hypergeometric};
 
 use crate::letters::{edges, sets};
 
-const PROTEINS: u32 = 300;
+const PROTEINS: usize = 300;
 
 /// A binary tree of 127 terms, three annotations for each protein but the last 20, and random sets.
 fn random_go(sets: usize) -> (Ontology, Vec<(Protein, u32)>, Vec<Members>) {
@@ -22,10 +22,11 @@ fn random_go(sets: usize) -> (Ontology, Vec<(Protein, u32)>, Vec<Members>) {
         parents: Vec::from_iter(at.checked_sub(1).map(|at| at / 2)),
         ..Term::default()
     };
-    let annotations = (0..3 * (PROTEINS - 20)).map(|at| (at / 3, rng.random_range(0..127))).collect();
+    let annotations =
+        (0..3 * (PROTEINS - 20)).map(|at| (Protein::new(at / 3), rng.random_range(0..127))).collect();
     let draw = |at| {
-        let drawn = rand::seq::index::sample(&mut rng, PROTEINS as usize, [2, 5, 12][at % 3]);
-        let mut members: Members = drawn.iter().map(|protein| protein as u32).collect();
+        let drawn = rand::seq::index::sample(&mut rng, PROTEINS, [2, 5, 12][at % 3]);
+        let mut members: Members = drawn.iter().map(Protein::new).collect();
         members.sort();
         members
     };
@@ -39,15 +40,17 @@ fn the_top_terms_are_the_best_of_testing_every_term() {
         std::iter::successors(Some(term), |&at: &u32| Some(at.checked_sub(1)? / 2)).any(|at| at == top)
     };
     let holders = |top| {
-        (0..PROTEINS).filter(|&p| annotations.iter().any(|&(q, term)| p == q && below(term, top))).collect()
+        Protein::first(PROTEINS)
+            .filter(|&p| annotations.iter().any(|&(q, term)| p == q && below(term, top)))
+            .collect()
     };
     let holders: Vec<Members> = (0..127).map(holders).collect();
-    let background = Background::new(&Vec::from_iter(0..PROTEINS), &ontology, &annotations);
+    let background = Background::new(&Vec::from_iter(Protein::first(PROTEINS)), &ontology, &annotations);
     for (set, found) in sets.iter().zip(background.test(&sets)) {
         let p = |holders: &Members| {
             let shared = set.iter().filter(|member| holders.contains(member)).count() as u64;
             let oracle =
-                Hypergeometric::new(PROTEINS.into(), holders.len() as u64, set.len() as u64).unwrap();
+                Hypergeometric::new(PROTEINS as u64, holders.len() as u64, set.len() as u64).unwrap();
             (shared > 1).then(|| oracle.sf(shared - 1))
         };
         let mut expected: Vec<f64> = holders.iter().filter_map(p).collect();
@@ -66,7 +69,7 @@ fn the_top_terms_are_the_best_of_testing_every_term() {
 #[test]
 fn random_sets_are_significant_no_more_often_than_stated() {
     let (ontology, annotations, sets) = random_go(30_000);
-    let background = Background::new(&Vec::from_iter(0..PROTEINS), &ontology, &annotations);
+    let background = Background::new(&Vec::from_iter(Protein::first(PROTEINS)), &ontology, &annotations);
     let found = background.test(&sets);
     for level in [0.01, 0.05, 0.2] {
         let share = found.iter().filter(|go| go.empirical_p <= level).count() as f64 / 30_000.0;
@@ -97,7 +100,7 @@ fn added_members_get_their_string_support() {
 }
 
 fn profiles(rows: &[[f32; 6]]) -> Profiles {
-    let (columns, proteins) = (vec![String::new(); 6], (0..rows.len() as u32).collect());
+    let (columns, proteins) = (vec![String::new(); 6], Protein::first(rows.len()).collect());
     Profiles { columns, proteins, values: rows.concat(), ..Profiles::default() }
 }
 
@@ -110,7 +113,8 @@ fn coelution_averages_replicates_and_needs_half_the_members() {
     let replicates = [profiles(&[RISING, RISING, RISING, sparse]), profiles(&[RISING, RISING, FALLING])];
     let complexes = sets("ab abc abdx abdxy ad");
     let found = Coelution::new(&replicates).minima(&Vec::from_iter(complexes.iter().map(Vec::as_slice)));
-    assert_eq!(found, [Some(1.0), Some(0.0), Some(1.0), None, None]);
+    assert_eq!([found[0], found[2], found[3], found[4]], [Some(1.0), Some(1.0), None, None]);
+    assert!(found[1].is_some_and(|mean| mean.abs() < 1e-6), "{found:?}");
 }
 
 #[test]

@@ -56,8 +56,8 @@ fn estimate(value: f32) -> Option<f32> {
 mod tests {
     use std::io::Read;
 
-    use plexmap_core::data::protein::Edge;
-    use plexmap_core::map::Support;
+    use plexmap_core::data::protein::{Edge, Protein};
+    use plexmap_core::features::Support;
 
     use super::*;
 
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn chunks_join_into_one_table() {
         let pair = Pair {
-            edge: Edge::new(1, 0, 0.75),
+            edge: Edge::new(Protein::new(1), Protein::new(0), 0.75),
             probability: 0.123_456,
             precision: f32::NAN,
             label: Some(true),

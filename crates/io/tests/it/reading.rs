@@ -14,6 +14,7 @@ mod streams;
 use std::path::PathBuf;
 
 use plexmap_core::data::evidence::{Profiles, Purifications};
+use plexmap_core::data::protein::Protein;
 use plexmap_io::sources::{ApmsSource, LocationSource, PairSource, ProfileSource};
 use plexmap_io::{Loaded, Result, SourceReport, Sources};
 
@@ -84,7 +85,7 @@ HGNC:5\tRNA5\tfifth\tnon-coding RNA\t\t\t5\tENSG00000000005\t
 
 /// Each row as `name value value`.
 fn rows(loaded: &Loaded, profiles: &Profiles) -> Vec<String> {
-    let text = |(protein, row): (u32, &[f32])| {
+    let text = |(protein, row): (Protein, &[f32])| {
         row.iter()
             .fold(loaded.evidence.proteins.name(protein).to_owned(), |text, value| format!("{text} {value}"))
     };
@@ -114,7 +115,7 @@ fn observations(loaded: &Loaded) -> Vec<String> {
 
 /// Each reference complex as its members between spaces.
 fn complexes(loaded: &Loaded) -> Vec<String> {
-    let names = |members: &[u32]| {
+    let names = |members: &[Protein]| {
         members.iter().map(|&m| loaded.evidence.proteins.name(m)).collect::<Vec<_>>().join(" ")
     };
     loaded.reference.complexes.iter().map(|complex| names(&complex.members)).collect()

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use plexmap_core::data::protein::Proteins;
+use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_io::validation::{gaf, obo, string};
 use tempfile::NamedTempFile;
 
@@ -10,7 +10,7 @@ fn file(text: &str) -> NamedTempFile {
     file
 }
 
-fn find(name: &str) -> Option<u32> {
+fn find(name: &str) -> Option<Protein> {
     Proteins::from_iter(["A", "B", "C", "D"]).find(name)
 }
 
@@ -70,7 +70,7 @@ fn annotations_leave_out_negations_excluded_codes_and_unknown_terms() {
     let obo = obo::read(file(OBO).path()).unwrap();
     let read = |text: &str| gaf::read(file(text).path(), &obo, &["IEA".into()], find);
     let expected = gaf::Annotations {
-        pairs: vec![(0, 1), (1, 2), (2, 0), (3, 1)],
+        pairs: Protein::first(4).zip([1, 2, 0, 1]).collect(),
         rows: 7,
         excluded: 2,
         unknown_terms: 1,
@@ -94,7 +94,8 @@ fn every_layout_of_string_gives_the_same_scores() {
     {
         let links =
             string::read(file(links).path(), names.map(file).as_ref().map(|f| f.path()), 4, find).unwrap();
-        let means = [links.mean(&[0, 1, 3]), links.mean(&[0, 2]), links.mean(&[0, 3])];
+        let [a, b, c, d] = [0, 1, 2, 3].map(Protein::new);
+        let means = [links.mean(&[a, b, d]), links.mean(&[a, c]), links.mean(&[a, d])];
         assert_eq!(means, [Some(0.9), Some(0.0), None]);
     }
 }

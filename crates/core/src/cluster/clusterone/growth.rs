@@ -51,7 +51,8 @@ impl<'a> Growth<'a> {
             *node = Node { strength: node.strength, ..Node::default() };
         }
         (self.inner, self.total) = (0.0, 0.0);
-        Some(std::mem::take(&mut self.members)).filter(|_| dense)
+        let members = std::mem::take(&mut self.members);
+        dense.then_some(members)
     }
 
     /// Makes the best move, with all nodes that tie for it. Removal wins a tie with addition.

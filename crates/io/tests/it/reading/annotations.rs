@@ -16,7 +16,7 @@ fn each_layout_of_locations_gives_the_same_sets() {
         let loaded = Inputs::of("location", text).with("identifiers", HGNC).load();
         let locations = &loaded.evidence.locations[0];
         assert_eq!(locations.compartments, ["cytosol", "nucleus"], "{text}");
-        assert_eq!(locations.sets, [(0, vec![0, 1]), (1, vec![1])], "{text}");
+        assert_eq!(locations.sets, [(Protein::new(0), vec![0, 1]), (Protein::new(1), vec![1])], "{text}");
     }
 }
 
@@ -31,7 +31,10 @@ fn a_repeated_pair_keeps_its_highest_score() {
     let loaded =
         Inputs::of("pairs", "Gene1\tGene2\tScore\nB\tA\t0.5\nA\tB\t0.75\nA\tA\t1\nA\tC\tInf\nA\t\t1\n")
             .load();
-    assert_eq!(loaded.evidence.pairs[0].edges, [plexmap_core::data::protein::Edge::new(0, 1, 0.75)]);
+    assert_eq!(
+        loaded.evidence.pairs[0].edges,
+        [plexmap_core::data::protein::Edge::new(Protein::new(0), Protein::new(1), 0.75)]
+    );
     assert_eq!((loaded.reports[0].merged, dropped(&loaded.reports[0], "")), (1, 3));
 }
 

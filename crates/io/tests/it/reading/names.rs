@@ -1,6 +1,7 @@
 //! Identifiers, with a map and without.
 
-use plexmap_io::Identifiers;
+use plexmap_io::folder::write_file;
+use plexmap_io::{Identifiers, archive};
 
 use super::*;
 
@@ -10,7 +11,10 @@ fn map(text: &str) -> Identifiers {
 
 #[test]
 fn hgnc_resolves_names_of_every_kind() {
-    let hgnc: Identifiers = postcard::from_bytes(&postcard::to_stdvec(&map(HGNC)).unwrap()).unwrap();
+    let inputs = Inputs::of("pairs", "AAA\tBBB\t1\n").with("identifiers", HGNC);
+    let path = inputs.folder.path().join("stored");
+    write_file(&path, &[], |out| archive::write(out, &inputs.load())).unwrap();
+    let hgnc = archive::read::<Loaded>(&path).unwrap().identifiers;
     for name in [
         "AAA",
         "aaa",

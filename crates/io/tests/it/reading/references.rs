@@ -47,8 +47,13 @@ fn the_organism_can_be_set() {
 fn labelled_pairs_are_distinct_and_positive_wins() {
     let loaded =
         Inputs::of("reference_pairs", "protein_a protein_b label\nB A 0\nA B 1\nA A 1\nC A FALSE\n").load();
-    let pairs: Vec<_> =
-        loaded.reference.pairs.unwrap().iter().map(|pair| (pair.a, pair.b, pair.positive)).collect();
+    let pairs: Vec<_> = loaded
+        .reference
+        .pairs
+        .unwrap()
+        .iter()
+        .map(|pair| (pair.a.index(), pair.b.index(), pair.positive))
+        .collect();
     assert_eq!(pairs, [(0, 1, true), (0, 2, false)]);
     assert_mentions(
         &Inputs::of("reference_pairs", "A\tB\t1\nA\tC\t0.5\n").error(),
