@@ -1,10 +1,12 @@
 //! Each feature against its definition, computed the obvious way.
 
+use std::collections::HashSet;
+
 use plexmap_core::data::evidence::{
-    Evidence, Locations, Observation, Profiles, Purifications, Quantity, Study,
+    Evidence, Locations, Observation, PairScores, Profiles, Purifications, Quantity, Study,
 };
-use plexmap_core::data::protein::{Protein, pairs_of};
-use plexmap_core::features::{Binning, Copies, FeatureSet, Features, Triangle};
+use plexmap_core::data::protein::{Edge, Protein, pairs_of};
+use plexmap_core::features::{Binning, Copies, FeatureSet, Features, Support, Triangle};
 use plexmap_core::simulate::{Settings, simulate};
 use plexmap_trees::Scale;
 use rand::{RngExt, SeedableRng};
@@ -382,5 +384,80 @@ fn training_and_scoring_see_the_same_bins() {
             (0..triangle.strips()).map(|strip| triangle.pairs_in(strip)).sum::<u64>(),
             seen.len() as u64
         );
+    }
+}
+
+/// With one scale for every feature.
+fn supports(features: &Features, scale: Scale, pairs: &[(Protein, Protein)]) -> Vec<Support> {
+    let columns = (0..features.list().len()).map(|at| (Some(at), scale));
+    features.bins(pairs, &Binning::new(features.list(), columns)).1
+}
+
+#[test]
+fn support_is_judged_on_values_that_the_bins_cannot_tell_apart() {
+    let tables = [random_rows(7, 70, 6, 0.0)];
+    let (cfms, expression) = (study("c", &tables, false), study("x", &tables, false));
+    let evidence = Evidence { cfms, expression, ..evidence(70) };
+    let agree = |&(a, b): &(Protein, Protein)| pearson(&tables[0][a.index()], &tables[0][b.index()]) >= 0.7;
+    let pairs: Vec<_> = pairs_of(&Vec::from_iter(evidence.proteins.all())).collect();
+    let expected: Vec<_> = pairs
+        .iter()
+        .map(|pair| Support { cfms: agree(pair), expression: agree(pair), ..Support::default() })
+        .collect();
+    assert!(pairs.iter().any(agree) && !pairs.iter().all(agree));
+    for set in [PAPER, POOLED] {
+        // Every correlation falls in the last bin of the first scale, and in the first bin of the second.
+        for scale in [Scale::fit([-3.0, -2.0]), Scale::fit([2.0, 3.0])] {
+            assert_eq!(scale.bin(-1.0), scale.bin(1.0));
+            assert!(supports(&Features::new(&evidence, set), scale, &pairs) == expected);
+        }
+    }
+}
+
+#[test]
+fn a_listed_pair_is_supported_by_a_score_above_zero_or_a_low_error_rate() {
+    let pairs = [pair(0, 1), pair(2, 3), pair(4, 5), pair(6, 7)];
+    let edges: Vec<Edge> =
+        pairs.iter().zip([0.0, 0.01, 0.9]).map(|(&(a, b), score)| Edge { a, b, score }).collect();
+    for (error_rates, expected) in [(false, [false, true, true, false]), (true, [true, true, false, false])] {
+        let listed = PairScores { name: "p".into(), edges: edges.clone(), error_rates };
+        let features = Features::new(&Evidence { pairs: vec![listed], ..evidence(8) }, POOLED);
+        let found = supports(&features, Scale::fit([0.0, 1.0]), &pairs);
+        assert_eq!(Vec::from_iter(found.iter().map(|support| support.has_ms())), expected);
+        assert_eq!(pairs.map(|pair| value(&features, "all screens:weight", pair) > 0.0), expected);
+    }
+}
+
+#[test]
+fn of_two_directions_the_lower_p_value_and_the_higher_logarithm_are_kept() {
+    let mut evidence = screen(&["A9 B5", "B9 A5"]);
+    evidence.apms[0].score_names = vec!["pvalue".into(), "-log10 pvalue".into()];
+    evidence.apms[0].scores = vec![NAN, NAN, 0.001, 3.0, NAN, NAN, 0.1, 1.0];
+    let features = Features::new(&evidence, PAPER);
+    assert_eq!(
+        ["s:pvalue", "s:-log10 pvalue"].map(|name| value(&features, name, letters("AB"))),
+        [0.001, 3.0]
+    );
+}
+
+#[test]
+fn no_two_features_share_a_name_or_an_id() {
+    let tables = [random_rows(8, 26, 8, 0.0)];
+    let mut evidence = Evidence {
+        cfms: study("s", &tables, false),
+        expression: [study("s", &tables, false), study("s:e0", &tables, false)].concat(),
+        location_profiles: study("s", &tables, false),
+        ..screen(&GOLDEN)
+    };
+    let own = &mut evidence.apms[0];
+    own.score_names = ["z", "z_2", "pearson"].map(String::from).into();
+    own.scores = [7.0, 8.0, 9.0].repeat(own.observations.len());
+    for set in [PAPER, POOLED] {
+        let features = Features::new(&evidence, set);
+        let (names, ids): (HashSet<_>, HashSet<_>) =
+            features.list().iter().map(|feature| (&feature.name, &feature.id)).unzip();
+        assert_eq!([names.len(), ids.len()], [features.list().len(); 2]);
+        let computed = value(&Features::new(&screen(&GOLDEN), set), "s:z", letters("AB"));
+        assert_eq!(["s:z", "s:z_2"].map(|name| value(&features, name, letters("AB"))), [computed, 7.0]);
     }
 }

@@ -1,9 +1,12 @@
 //! Integration tests, a module for each topic.
 
+mod binding;
 mod cluster;
 mod evaluate;
 mod features;
 mod learn;
 mod letters;
+mod run;
 mod split;
+mod train;
 mod validate;
