@@ -47,7 +47,7 @@ impl Binding {
         warnings.extend(unused(features, &places, evidence));
         let (then, now) = (model.schema.fractionations, evidence.fractionations().count());
         if then != now && then.min(now) > 0 {
-            let fewer = if now < then { ", so scores will be lower, and the map smaller" } else { "" };
+            let fewer = if now < then { ", so scores may be lower" } else { "" };
             warnings
                 .push(format!("the model was trained on {then} fractionations and is given {now}{fewer}"));
         }
