@@ -17,7 +17,7 @@ mod results;
 mod run;
 mod value;
 
-pub use atomic::{Sink, write_file};
+pub use atomic::{Sink, sync, write_file};
 pub use digest::{sha256, sha256_files};
 pub use guard::create;
 pub(crate) use layout::SIMULATION_CONFIG;

@@ -3,9 +3,11 @@
 mod annotations;
 mod apms;
 mod choice;
+mod design;
 mod identifier_columns;
 mod mismatch;
 mod naming;
+mod once;
 mod overlap;
 mod plan;
 mod profiles;
@@ -26,7 +28,7 @@ pub use tables::Tables;
 
 use crate::input::Pipes;
 use crate::sources::ProfileSource;
-use crate::{Error, Identifiers, Resolver, Result, SourceKind, SourceReport, Sources};
+use crate::{Error, Identifiers, Resolver, Result, SourceKind, SourceReport, Sources, read};
 
 pub struct Loaded {
     pub evidence: Evidence,
@@ -51,10 +53,16 @@ impl Loaded {
 /// Reads all sources. The result does not depend on the order of any file's rows.
 pub fn load(sources: &Sources) -> Result<Loaded> {
     let _pipes = Pipes::keep();
-    let jobs = plan::jobs(sources)?;
+    let mut sources = once::without_repeats(sources.clone())?;
+    let entries = sources.design.as_deref().map(read::design::read).transpose()?;
+    design::add_study(entries.as_deref().unwrap_or_default(), &mut sources.cfms)?;
+    let jobs = plan::jobs(&sources)?;
     let (identifiers, raws) =
         rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));
-    assemble(&jobs, raws?, identifiers?)
+    let mut loaded = assemble(&jobs, raws?, identifiers?)?;
+    let given = sources.design.as_deref().zip(entries.as_deref());
+    design::label(&sources.cfms, given, &mut loaded.evidence.cfms, &mut loaded.reports)?;
+    Ok(loaded)
 }
 
 /// As [`load`], for sources in memory.

@@ -3,6 +3,7 @@
 pub(crate) mod apms;
 pub(crate) mod columns;
 pub(crate) mod complexes;
+pub(crate) mod design;
 mod guess;
 pub(crate) mod keys;
 pub(crate) mod locations;

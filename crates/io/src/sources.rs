@@ -5,11 +5,12 @@ mod files;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use files::{Files, stem};
+pub use files::{Files, identity, stem};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::read::apms::saint;
+use crate::read::design;
 use crate::table::Table;
 
 /// The input keys of a config.
@@ -21,6 +22,8 @@ pub struct Sources {
     /// Several files are joined, as are those of `reference_pairs`.
     pub reference: Option<Files>,
     pub reference_pairs: Option<Files>,
+    /// A table of the condition and batch of each fractionation.
+    pub design: Option<PathBuf>,
     /// Whose complexes to take from a reference of several organisms.
     pub organism: Option<String>,
     /// The block to read from a search engine's table, for sources that name none.
@@ -86,6 +89,10 @@ pub struct ProfileSource {
     pub transposed: Option<bool>,
     /// Whether the values are spectral counts.
     pub counts: Option<bool>,
+    /// Of all its experiments.
+    pub condition: Option<String>,
+    #[serde(deserialize_with = "label")]
+    pub batch: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -110,6 +117,20 @@ pub struct PairSource {
     pub score: Option<Column>,
 }
 
+/// Batches are often numbered.
+fn label<'de, D: serde::Deserializer<'de>>(value: D) -> std::result::Result<Option<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a name in quotes, or a number")]
+    enum Label {
+        Name(String),
+        Number(u64),
+    }
+    Ok(Option::deserialize(value)?.map(|label| match label {
+        Label::Name(name) => name,
+        Label::Number(number) => number.to_string(),
+    }))
+}
+
 impl Sources {
     /// Every input file, once and in order, with patterns expanded.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
@@ -117,6 +138,9 @@ impl Sources {
         for source in &self.apms {
             let listed = source.file.expand()?;
             files.extend(listed.iter().filter_map(|file| saint::bait_file_beside(file)));
+        }
+        if let Some(design) = &self.design {
+            files.extend(design::read(design)?.into_iter().map(|row| row.file));
         }
         for path in self.clone().paths() {
             files.extend(Files::from(path.clone()).expand()?);
@@ -138,6 +162,7 @@ impl Sources {
             .chain(self.reference.iter_mut().chain(&mut self.reference_pairs))
             .flat_map(|files| &mut files.0)
             .chain(&mut self.identifiers)
+            .chain(&mut self.design)
     }
 }
 

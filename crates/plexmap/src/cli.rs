@@ -12,6 +12,7 @@ mod explain;
 mod export;
 mod features;
 mod fetch;
+mod files;
 mod init;
 mod inputs;
 mod model;
@@ -48,6 +49,7 @@ enum Command {
     #[command(after_help = run::EXAMPLES)]
     Run(run::Args),
     Check(check::Args),
+    Files(files::Args),
     Init(init::Args),
     Fetch(fetch::Args),
     Report(report::Args),
@@ -109,6 +111,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Demo(args) => demo::run(args),
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
+        Command::Files(args) => files::run(args),
         Command::Init(args) => init::run(args),
         Command::Fetch(args) => fetch::run(args),
         Command::Report(args) => report::run(args),

@@ -51,7 +51,25 @@ struct Tables {
     validation: Option<Validation>,
 }
 
+impl Validation {
+    /// With patterns expanded.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let Self { ontology, annotations, string, string_names, coelution, .. } = self;
+        let mut files = coelution.as_ref().map_or(Ok(Vec::new()), Files::expand)?;
+        files.extend([ontology, annotations, string, string_names].into_iter().flatten().cloned());
+        Ok(files)
+    }
+}
+
 impl Config {
+    /// Every file that a run reads.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = self.sources.files()?;
+        files.extend(self.method.proteins.iter().chain(&self.method.model).cloned());
+        files.extend(self.validation.as_ref().map_or(Ok(Vec::new()), Validation::files)?);
+        Ok(files)
+    }
+
     /// Paths in the file are relative to its folder.
     pub fn read(path: &Path) -> Result<Self> {
         let (mut lines, mut text) = (Lines::open(path)?, String::new());

@@ -21,6 +21,13 @@ const SETTLED: f32 = 1e-6;
 /// Paths and inflated entries under this share of their column's strongest are dropped. `mcl` follows them all,
 /// at several times the cost, for the same clusters but a few in a thousand.
 const FAINT: f32 = 1e-5;
+/// On a regular network, such as a chain, flow can be stable and yet spread out. After this many rounds `mcl` ends
+/// that by raising the inflation,
+const PATIENCE: usize = 40;
+/// by this factor in each round.
+const RAISE: f32 = 1.001;
+/// A column is decided when its entries are equal: its strongest is then within this of its sum of squares.
+const DECIDED: f32 = 1e-4;
 const MAX_ROUNDS: usize = 10_000;
 /// Columns that a thread takes at a time.
 const BATCH: usize = 64;
@@ -35,15 +42,19 @@ pub fn mcl(graph: &Graph, inflation: f32) -> Vec<Cluster> {
 
 /// Expands and inflates until the flow is stable. A column is computed again only when one that it reads has
 /// moved, so that the few slow parts of a network do not hold up the rest.
-fn limit(graph: &Graph, inflation: f32) -> Vec<Column> {
+fn limit(graph: &Graph, mut inflation: f32) -> Vec<Column> {
     let mut columns: Vec<Column> = graph.nodes().map(|node| first_column(graph, node)).collect();
     let mut workers =
         vec![Worker::new(graph.len()); rayon::current_num_threads().min(graph.len() / BATCH + 1)];
     let mut moved = vec![true; graph.len()];
-    for _ in 0..MAX_ROUNDS {
+    for round in 0..MAX_ROUNDS {
+        if round >= PATIENCE {
+            inflation *= RAISE;
+            moved.iter_mut().zip(&columns).for_each(|(moved, column)| *moved |= !is_decided(column));
+        }
         let stale = |&node: &usize| moved[node] || columns[node].iter().any(|entry| moved[entry.0.index()]);
         let stale: Vec<usize> = (0..graph.len()).filter(stale).collect();
-        if stale.is_empty() {
+        if stale.is_empty() && columns.iter().all(is_decided) {
             break;
         }
         let turns = workers.len().min(stale.len().div_ceil(BATCH));
@@ -61,6 +72,10 @@ fn limit(graph: &Graph, inflation: f32) -> Vec<Column> {
         }
     }
     columns
+}
+
+fn is_decided(column: &Column) -> bool {
+    column[0].1 - column.iter().map(|entry| entry.1 * entry.1).sum::<f32>() < DECIDED
 }
 
 fn first_column(graph: &Graph, node: Protein) -> Column {

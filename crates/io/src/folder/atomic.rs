@@ -64,16 +64,52 @@ pub(super) fn replace(path: &Path, fill: impl FnOnce(&mut Sink) -> io::Result<()
         .suffix(".partial")
         .make_in(parent, |name| File::create_new(name))?;
     if let Ok(old) = path.metadata() {
-        partial.as_file().set_permissions(old.permissions())?;
+        unless_unsupported(partial.as_file().set_permissions(old.permissions()))?;
     }
     buffered(partial.as_file_mut(), fill)?;
-    partial.as_file().sync_all()?;
+    sync(partial.as_file())?;
     partial.persist(path)?;
     Ok(())
+}
+
+/// Waits until a file is on its disk, where the file system can tell.
+pub fn sync(file: &File) -> io::Result<()> {
+    unless_unsupported(file.sync_all())
+}
+
+/// Network shares refuse some calls, each in its own way. A full disk or a failed write is still an error.
+fn unless_unsupported(call: io::Result<()>) -> io::Result<()> {
+    // macOS's ENOTSUP, and Windows's ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    let codes: &[i32] = if cfg!(windows) {
+        &[1, 50]
+    } else if cfg!(target_os = "macos") {
+        &[45]
+    } else {
+        &[]
+    };
+    call.or_else(|cause| match cause.kind() {
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
+        _ if cause.raw_os_error().is_some_and(|code| codes.contains(&code)) => Ok(()),
+        _ => Err(cause),
+    })
 }
 
 fn buffered(out: impl Write + Send, fill: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     fill(&mut out)?;
     out.flush()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_fsync_is_no_error_but_a_full_one_is() {
+        let device = File::open("/dev/null").unwrap();
+        assert!(device.sync_all().is_err() && sync(&device).is_ok());
+        let passes = |code| unless_unsupported(Err(io::Error::from_raw_os_error(code))).is_ok();
+        // EOPNOTSUPP, ENOSYS, ENOSPC and EIO.
+        assert_eq!([95, 38, 28, 5].map(passes), [true, true, false, false]);
+    }
 }

@@ -1,5 +1,6 @@
 //! Paths, folders and patterns such as `runs/*.tsv`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -53,9 +54,15 @@ impl Files {
             files.extend(expand(path)?);
         }
         files.sort();
-        files.dedup();
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(identity(file)));
         Ok(files)
     }
+}
+
+/// The same for every spelling of a file's path.
+pub fn identity(file: &Path) -> PathBuf {
+    file.canonicalize().unwrap_or_else(|_| file.into())
 }
 
 fn expand(path: &Path) -> Result<Vec<PathBuf>> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use plexmap_io::folder::write_file;
 
 use crate::config::draft;
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let Some(folder) = args.out.filter(|_| !args.list) else { return Ok(()) };
     plexmap_io::folder::create(&folder)?;
-    let client = Client::new(Duration::from_secs(args.timeout));
+    let client = Client::new(Duration::from_secs(args.timeout))?;
     let (mut entries, mut failures) = (Vec::new(), Vec::new());
     for source in &sources {
         log::info!("fetching {}", source.name);
@@ -58,13 +58,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             }
         }
     }
-    if !failures.is_empty() {
-        let advice =
-            "The others are kept. Run again, use --skip, or save the files under these names yourself.";
-        bail!("some sources could not be fetched:\n  {}\n{advice}", failures.join("\n  "));
+    if !entries.is_empty() {
+        let config = write_config(&folder, &draft::text(&entries, Some(&folder)))?;
+        writeln!(out, "The config is {}", config.display())?;
     }
-    let config = write_config(&folder, &draft::text(&entries, Some(&folder)))?;
-    Ok(writeln!(out, "The config is {}", config.display())?)
+    let advice = "The others are kept, and are in the config. Run again, or save the files under these names yourself.";
+    ensure!(failures.is_empty(), "some sources could not be fetched:\n  {}\n{advice}", failures.join("\n  "));
+    Ok(())
 }
 
 fn chosen(args: &Args) -> anyhow::Result<Vec<Source>> {

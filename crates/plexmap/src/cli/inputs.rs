@@ -8,8 +8,8 @@ use crate::config::Config;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct InputArgs {
-    /// A TOML file of inputs and settings. A flag replaces the file's entries of its kind
-    #[arg(required_unless_present_any = ["apms", "cfms", "expression", "location", "pairs", "reference"])]
+    /// A TOML file of inputs and settings. Flags of evidence add to it, and others win over it
+    #[arg(required_unless_present_any = ["apms", "cfms", "design", "expression", "location", "pairs", "reference"])]
     pub config: Option<PathBuf>,
     /// AP-MS or BioID results: lists or matrices of baits and preys
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
@@ -17,6 +17,9 @@ pub struct InputArgs {
     /// Co-fractionation tables, one for each experiment
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
     pub cfms: Vec<PathBuf>,
+    /// A table of co-fractionation files with the columns file, condition and, optionally, batch and experiment
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    pub design: Option<PathBuf>,
     /// Tables of protein or RNA abundance over samples
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
     pub expression: Vec<PathBuf>,
@@ -48,30 +51,27 @@ impl InputArgs {
     pub fn config(&self) -> anyhow::Result<Config> {
         let mut config = self.config.as_deref().map_or_else(|| Ok(Config::default()), Config::read)?;
         let sources = &mut config.sources;
+        // Beside a config's own evidence, which may be of any layout, the block is that of the added files.
+        let adds = [&self.apms, &self.cfms, &self.expression].iter().any(|files| !files.is_empty());
+        let own = self.quantity.clone().filter(|_| adds && self.config.is_some());
+        let profiles = |file| ProfileSource { file, quantity: own.clone(), ..ProfileSource::default() };
         if !self.apms.is_empty() {
-            sources.apms = ApmsSource::each(&self.apms)?;
+            let added = ApmsSource::each(&self.apms)?.into_iter();
+            sources.apms.extend(added.map(|source| ApmsSource { quantity: own.clone(), ..source }));
         }
-        if !self.cfms.is_empty() {
-            sources.cfms = vec![ProfileSource { file: Files(self.cfms.clone()), ..ProfileSource::default() }];
-        }
-        if !self.expression.is_empty() {
-            sources.expression =
-                each(&self.expression, |file| ProfileSource { file, ..ProfileSource::default() })?;
-        }
-        if !self.location.is_empty() {
-            sources.location =
-                each(&self.location, |file| LocationSource { file, ..LocationSource::default() })?;
-            sources.location_profiles.clear();
-        }
-        if !self.pairs.is_empty() {
-            sources.pairs = each(&self.pairs, |file| PairSource { file, ..PairSource::default() })?;
-        }
+        sources.cfms.extend((!self.cfms.is_empty()).then(|| profiles(Files(self.cfms.clone()))));
+        sources.expression.extend(each(&self.expression, profiles)?);
+        sources
+            .location
+            .extend(each(&self.location, |file| LocationSource { file, ..LocationSource::default() })?);
+        sources.pairs.extend(each(&self.pairs, |file| PairSource { file, ..PairSource::default() })?);
+        sources.design = self.design.clone().or(sources.design.take());
         sources.identifiers = self.ids.clone().or(sources.identifiers.take());
         let given = |files: &[PathBuf]| (!files.is_empty()).then(|| Files(files.to_vec()));
         sources.reference = given(&self.reference).or(sources.reference.take());
         sources.reference_pairs = given(&self.reference_pairs).or(sources.reference_pairs.take());
         sources.organism = self.organism.clone().or(sources.organism.take());
-        if self.quantity.is_some() {
+        if self.quantity.is_some() && own.is_none() {
             sources.quantity = self.quantity.clone();
             let profiles =
                 sources.cfms.iter_mut().chain(&mut sources.expression).chain(&mut sources.location_profiles);

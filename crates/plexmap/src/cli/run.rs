@@ -15,7 +15,7 @@ use crate::pipeline::{self, Summary};
 #[command(about = None, long_about = None)]
 pub struct Experiment {
     #[command(flatten)]
-    inputs: InputArgs,
+    pub inputs: InputArgs,
     #[command(flatten)]
     method: MethodArgs,
 }

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<()> {
     let fix = "Add one, with `ontology` and `annotations`, `string` or `coelution`";
     let absent = || Error::new(&args.config, "there is no [validation] table").fix(fix);
     let validation = config.validation.as_ref().ok_or_else(absent)?;
-    let mut inputs = files(validation)?;
+    let mut inputs = validation.files()?;
     inputs.extend([args.config.clone()].into_iter().chain(config.sources.identifiers.clone()));
     match &args.out {
         Some(out) if is_list => {
@@ -63,13 +63,6 @@ pub fn run(args: Args) -> Result<()> {
         }
         out => of_run(&args.map, &config, validation, out.as_deref(), inputs),
     }
-}
-
-fn files(validation: &Validation) -> Result<Vec<PathBuf>> {
-    let Validation { ontology, annotations, string, string_names, coelution, .. } = validation;
-    let mut files = coelution.as_ref().map_or(Ok(Vec::new()), |files| files.expand())?;
-    files.extend([ontology, annotations, string, string_names].into_iter().flatten().cloned());
-    Ok(files)
 }
 
 fn of_run(

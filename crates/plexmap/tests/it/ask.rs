@@ -110,8 +110,9 @@ fn ablation_shows_that_more_evidence_helps() {
     let dir = Scratch::simulated(500);
     let inputs =
         "--cfms simulated/sec_001.tsv --apms simulated/pulldowns.tsv --location simulated/imaging.tsv";
-    let table =
-        dir.output(&format!("ablate simulated/config.toml {inputs} --trees 20 --by source,pair-model"));
+    let table = dir.output(&format!(
+        "ablate --reference simulated/reference.gmt {inputs} --trees 20 --by source,pair-model"
+    ));
     let rows = cells(&table);
     let row = |evidence: &str, pairs: &str| {
         let found = rows.iter().find(|row| row[0] == evidence && row[1] == pairs);

@@ -73,3 +73,15 @@ fn real_networks_give_the_originals_counts() {
         assert_eq!(count("humap/humap1/pairsWprob", method), cliques);
     }
 }
+
+#[test]
+fn mcl_breaks_up_a_chain_and_a_ring() {
+    let chain: String = (0..500).map(|at| format!("n{at} n{} 0.9\n", at + 1)).collect();
+    let scratch = Scratch::with(&[("chain", &chain), ("ring", &(chain.clone() + "n500 n0 0.9\n"))]);
+    let sizes = |file| {
+        let clusters = scratch.output(&format!("cluster {file} --method mcl --out -"));
+        clusters.lines().map(|line| line.split('\t').count()).max()
+    };
+    assert_eq!(sizes("chain"), Some(4));
+    assert!(sizes("ring") <= Some(4));
+}

@@ -85,12 +85,21 @@ fn serve(listener: &TcpListener, requests: &Mutex<Vec<String>>) {
                 0,
             ),
             "page" => (200, "<!DOCTYPE html><html>We have moved</html>", 0),
+            "json" => (200, "{\n \"detail\": \"file not found\",\n \"code\": 404\n}\n", 0),
+            "words" => (200, "Service temporarily unavailable\n", 0),
+            "busy" | "closed" if !requests.contains(&name) => (429, "", 0),
+            "busy" => (200, CORUM, 0),
             "short" | "silent" => (200, CORUM, 99),
             _ => (404, "", 0),
         };
         requests.push(name.clone());
         let length = body.len() + unsent;
-        write!(stream, "HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
+        let wait = match &*name {
+            "busy" => "2",
+            "closed" => "Fri, 01 Jan 2100 00:00:00 GMT",
+            _ => "0",
+        };
+        write!(stream, "HTTP/1.1 {status} X\r\nRetry-After: {wait}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
             .unwrap();
         held.extend((name == "silent").then_some(stream));
     }
@@ -116,13 +125,27 @@ fn sources_are_fetched_once_and_the_config_works() {
 
 #[test]
 fn failed_downloads_are_explained_retried_a_bounded_number_of_times_and_leave_nothing() {
-    let site = Site::with(&["corum", "page", "short", "gone"].map(|name| (name, "reference")));
+    let site =
+        Site::with(&["corum", "page", "short", "gone", "json", "words"].map(|name| (name, "reference")));
     let text = site.fetch(1, &[]);
-    assert!(["web page", "404", "short (public"].iter().all(|part| text.contains(part)), "{text}");
+    assert!(
+        ["web page", "404", "in JSON", "Service temporarily", "short (public"]
+            .iter()
+            .all(|part| text.contains(part)),
+        "{text}"
+    );
     assert_eq!(["page", "short", "gone"].map(|name| site.asked(name)), [1, 3, 1]);
-    assert_eq!(site.files(), ["corum.txt"]);
-    site.fetch(0, &["--skip", "page,short,gone"]);
+    assert!(site.scratch.read("public/plexmap.toml").contains("reference = \"corum.txt\""));
     assert_eq!(site.files(), ["corum.txt", "plexmap.toml"]);
+}
+
+#[test]
+fn a_server_is_left_alone_for_as_long_as_it_asks() {
+    let site = Site::with(&[("busy", "reference"), ("closed", "reference")]);
+    let text = site.fetch(1, &[]);
+    assert!(text.contains("again in 2.0 s") && text.contains("asks for a wait of"), "{text}");
+    assert_eq!(["busy", "closed"].map(|name| site.asked(name)), [2, 1]);
+    assert_eq!(site.files(), ["busy.txt", "plexmap.toml"]);
 }
 
 #[test]

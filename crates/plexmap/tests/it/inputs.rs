@@ -42,13 +42,72 @@ fn check_and_run_stop_when_sources_share_nothing() {
 }
 
 #[test]
-fn paths_are_relative_to_the_config_and_flags_win() {
+fn paths_are_relative_to_the_config_and_flags_add_evidence_once() {
     let scratch = Scratch::with(&FILES);
     std::fs::create_dir(scratch.path("sub")).unwrap();
     let config = "\u{feff}reference = '../other.txt'\r\n[[cfms]]\r\nname = 'sec'\r\nfile = '../sec*.tsv'\r\n";
     scratch.write("sub/a.toml", config);
     assert_eq!(sources(&scratch, "sub/a.toml --reference known.gmt"), ["sec cfms 3 5"]);
-    assert_eq!(sources(&scratch, "sub/a.toml --reference known.gmt --cfms sec2.tsv"), ["sec2 cfms 2 2"]);
+    assert_eq!(sources(&scratch, "sub/a.toml --reference known.gmt --cfms sec2.tsv"), ["sec cfms 3 5"]);
+    scratch.write("sec3.csv", "protein,F1,F2\nB,1,2\nC,2,3\n");
+    let more = "sub/a.toml --reference known.gmt --cfms sec2.tsv sec3.csv ./sec3.csv --apms pulldowns.tsv";
+    assert_eq!(sources(&scratch, more), ["pulldowns apms 2 2", "sec cfms 3 5", "sec3 cfms 2 2"]);
+    let files = scratch.output("files sub/a.toml --pairs pull*.tsv --proteins known.gmt");
+    assert_eq!(
+        files.lines().collect::<Vec<_>>(),
+        [
+            "sub/a.toml",
+            "pulldowns.tsv",
+            "sub/../other.txt",
+            "sub/../sec1.tsv",
+            "sub/../sec2.tsv",
+            "known.gmt"
+        ]
+    );
+}
+
+#[test]
+fn a_design_names_files_and_wins_over_keys_and_stacked_columns() {
+    let scratch = Scratch::with(&FILES);
+    scratch.write("both.tsv", "protein\treplicate\tF1\tF2\nA\tx\t1\t2\nB\tx\t3\t2\nA\ty\t1\t5\nB\ty\t2\t1\n");
+    std::fs::create_dir(scratch.path("sub")).unwrap();
+    let labels = |arguments: &str| {
+        let all: Value = serde_json::from_str(&scratch.output(&format!("check --json {arguments}"))).unwrap();
+        let experiments = all["sources"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|source| source["experiment_reports"].as_array().unwrap());
+        experiments
+            .map(|one| ["name", "condition", "batch"].map(|key| one[key].as_str().unwrap_or("-").to_owned()))
+            .collect::<Vec<_>>()
+    };
+    scratch.write(
+        "sub/d.csv",
+        "My design\n\nFile;Condition;Batch\n../sec2.tsv;Control;1\n..\\sec1.tsv;control;2\n",
+    );
+    assert_eq!(labels("--design sub/d.csv"), [["sec1", "Control", "2"], ["sec2", "Control", "1"]]);
+    assert!(scratch.output("files --design sub/d.csv").contains("sec2.tsv"));
+
+    scratch.write("a.toml", "[[cfms]]\nfile = 'both.tsv'\ncondition = 'wild'\nbatch = 7\n");
+    let second = labels("a.toml")[1][0].clone();
+    scratch.write("d.tsv", &format!("file\tcondition\texperiment\nboth.tsv\tmutant\t{second}\n"));
+    assert!(
+        labels("a.toml --design d.tsv")
+            .iter()
+            .map(|one| &one[1..])
+            .eq([["wild", "7"], ["mutant", "7"]].iter())
+    );
+    assert!(scratch.output("check a.toml --design d.tsv").contains("mutant"));
+    for (rows, message) in [
+        ("sec1.tsv\ta\t\ngone.tsv\tb\t\n", "line 3, column file: there is no such file"),
+        ("sec1.tsv\ta\t\nboth.tsv\tb\tz\n", "line 3: the file has no such experiment"),
+        ("both.tsv\ta\t\nboth.tsv\tb\t\n", "is in line 2 too"),
+        ("sec1.tsv\t\t\n", "expected a condition"),
+    ] {
+        scratch.write("d.tsv", &format!("file\tcondition\texperiment\n{rows}"));
+        scratch.says(1, "check --design d.tsv", message);
+    }
 }
 
 #[test]
