@@ -89,6 +89,7 @@ fn read_all(jobs: &[Job]) -> Result<Vec<Raw>> {
 }
 
 fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Result<Loaded> {
+    reference::trim_margins(&mut raws);
     // Baits count as a source apart from their preys, so that both sides settle on one kind of identifier.
     let names = raws.iter_mut().enumerate().flat_map(|(at, raw)| {
         raw.keys()

@@ -6,6 +6,7 @@ pub(crate) mod complexes;
 mod guess;
 pub(crate) mod keys;
 pub(crate) mod locations;
+mod pair_rows;
 pub(crate) mod pairs;
 pub(crate) mod profiles;
 mod proteins;
@@ -26,9 +27,13 @@ pub(crate) fn open(input: impl Into<Input>, sheet: Option<&str>) -> Result<Table
 
 /// Like [`open`], for lists of pairs, whose names hold no spaces.
 fn open_pairs(input: impl Into<Input>, sheet: Option<&str>) -> Result<Table> {
-    let mut table = Table::open_sheet(input, sheet)?;
+    Table::open_sheet(input, sheet).map(at_pairs)
+}
+
+fn at_pairs(mut table: Table) -> Table {
     table.split_at_spaces_if_mixed();
-    Ok(at_header(table))
+    table.skip_titles();
+    if pair_rows::is_pair(&table, columns::rows_above_header(&table)) { table } else { at_header(table) }
 }
 
 fn at_header(mut table: Table) -> Table {

@@ -2,14 +2,14 @@
 
 mod files;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use files::{Files, stem};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::read::apms::saint;
+use crate::read::apms::files as screens;
 use crate::table::Table;
 
 /// The input keys of a config.
@@ -64,7 +64,10 @@ pub struct ApmsSource {
     /// Whether the amounts are spectral counts, for a table whose headers do not say.
     pub counts: Option<bool>,
     pub scores: Option<Vec<Column>>,
-    /// Baits or runs that are controls, besides those that are named like one.
+    /// For a protein, the labels, runs or columns that have it as their bait. Each may be a pattern.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub baits: BTreeMap<String, Vec<String>>,
+    /// The same for controls, besides those that are named like one.
     pub controls: Vec<String>,
     pub quantity: Option<String>,
 }
@@ -108,6 +111,8 @@ pub struct PairSource {
     pub a: Option<Column>,
     pub b: Option<Column>,
     pub score: Option<Column>,
+    /// Whose pairs to take from BioGRID or MITAB. The default is the commonest organism.
+    pub organism: Option<String>,
 }
 
 impl Sources {
@@ -116,7 +121,7 @@ impl Sources {
         let mut files = BTreeSet::new();
         for source in &self.apms {
             let listed = source.file.expand()?;
-            files.extend(listed.iter().filter_map(|file| saint::bait_file_beside(file)));
+            files.extend(listed.iter().flat_map(|file| screens::beside(file)));
         }
         for path in self.clone().paths() {
             files.extend(Files::from(path.clone()).expand()?);
@@ -142,9 +147,10 @@ impl Sources {
 }
 
 impl ApmsSource {
-    /// A source for each file. SAINT's bait and prey files go with the tables that they describe.
+    /// A source for each file, but one for all the files that each hold a single bait or control. SAINT's bait
+    /// and prey files and MiST's keys go with the tables that they describe.
     pub fn each(files: &[PathBuf]) -> Result<Vec<Self>> {
-        let (tables, baits) = saint::sort_files(Files(files.to_vec()).expand()?, None)?;
+        let (tables, baits) = screens::sort_files(Files(files.to_vec()).expand()?, None)?;
         let source = |table: PathBuf| {
             let beside = baits.iter().filter(|baits| baits.parent() == table.parent());
             let file = Files([table.clone()].into_iter().chain(beside.cloned()).collect());
@@ -155,7 +161,20 @@ impl ApmsSource {
             };
             Self { file, ..Self::default() }
         };
-        Ok(tables.into_iter().map(source).collect())
+        Ok(screens::join_single_baits(tables.into_iter().map(source).collect()))
+    }
+
+    /// Adds `(protein, run)` to the `baits`, and `controls` to the controls, of the sources that have such runs.
+    pub fn assign(sources: &mut [Self], baits: &[(String, String)], controls: &[String]) -> Result<()> {
+        let mut design = Self { controls: controls.to_vec(), ..Self::default() };
+        baits.iter().for_each(|(bait, run)| design.baits.entry(bait.clone()).or_default().push(run.clone()));
+        screens::assign(sources, &design)
+    }
+
+    /// Each entry of `baits` with its protein, and each of `controls` with none.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&String, Option<&String>)> {
+        let baits = self.baits.iter().flat_map(|(bait, runs)| runs.iter().map(move |run| (run, Some(bait))));
+        baits.chain(self.controls.iter().map(|run| (run, None)))
     }
 }
 

@@ -60,6 +60,13 @@ pub struct SourceReport {
     /// Fractions or samples over all experiments; or runs, compartments or complexes.
     pub columns: usize,
     pub experiments: usize,
+    /// Of a screen: its runs other than controls, its control runs, and its distinct baits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runs: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub control_runs: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baits: Option<usize>,
     /// Rows of data. In a transposed table these are its columns, and in a matrix of baits its filled cells.
     pub rows: u64,
     /// Rows that were used, merged ones included.

@@ -56,6 +56,12 @@ records! {
         examples: Vec<String>,
         columns: usize,
         experiments: usize,
+        #[serde(default)]
+        runs: Option<usize>,
+        #[serde(default)]
+        control_runs: Option<usize>,
+        #[serde(default)]
+        baits: Option<usize>,
         rows: u64,
         matched: u64,
         merged: u64,

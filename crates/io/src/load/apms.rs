@@ -3,12 +3,13 @@
 use plexmap_core::data::evidence::{Observation, Purifications, Quantity};
 use plexmap_core::data::protein::{Protein, distinct};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repeats::Best;
 use crate::read::apms::{RawObservation, RawScreen};
 use crate::read::keys::Key;
 use crate::read::profiles::are_counts;
+use crate::summary::some_of;
 use crate::{Error, Result, SourceReport};
 
 /// A run as one file writes it: the file, the bait's label, the run's cells and the replicate.
@@ -19,6 +20,7 @@ pub fn build(
     report: &mut SourceReport,
     screens: &mut Vec<Purifications>,
 ) -> Result<Vec<Protein>> {
+    check_entries(files, report)?;
     let first = files.iter().position(|file| file.stated.is_some()).unwrap_or(0);
     let (stated, score_names) = (files[first].stated, files[first].score_names.clone());
     let differs =
@@ -27,16 +29,18 @@ pub fn build(
         let cause = format!("its amounts or scores differ in kind from those of {}", report.files[first]);
         return Err(Error::new(&report.files[at], cause).fix("Make it a source of its own"));
     }
-    let (baits, runs) = number_runs(files);
+    let tested = without_controls(files, report);
+    let (baits, runs) = number_runs(files, &tested);
     // Each row as its run and prey, and where it is.
     let mut rows: Vec<(u32, Protein, u32, u32)> = Vec::new();
     let mut matched = 0;
-    for (at, file) in files.iter().enumerate() {
-        for (position, row) in file.rows.iter().enumerate() {
-            if let (Some(&run), Some(prey)) = (runs.get(&written(at, row)), file.preys.protein(row.prey)) {
-                rows.push((run, prey, at as u32, position as u32));
-                matched += u64::from(row.opens_row);
-            }
+    for (at, position) in tested {
+        let file = &files[at as usize];
+        let row = &file.rows[position as usize];
+        if let (Some(&run), Some(prey)) = (runs.get(&written(at as usize, row)), file.preys.protein(row.prey))
+        {
+            rows.push((run, prey, at, position));
+            matched += u64::from(!row.continues_row);
         }
     }
     rows.par_sort_unstable();
@@ -58,7 +62,7 @@ pub fn build(
             scores.min_by(|&a, &b| best.order(a, b)).unwrap_or(f32::NAN) + 0.0
         }));
         report.merged +=
-            places().filter(|(file, row)| file.rows[*row].opens_row).count().saturating_sub(1) as u64;
+            places().filter(|(file, row)| !file.rows[*row].continues_row).count().saturating_sub(1) as u64;
     }
     screen.quantity = quantity(stated, &screen.observations);
     report.matched = matched;
@@ -67,6 +71,37 @@ pub fn build(
         distinct(screen.observations.iter().map(|seen| seen.prey).chain(screen.baits.iter().copied()));
     screens.push(screen);
     Ok(proteins)
+}
+
+/// An entry of `baits` or `controls` must name something in one of the files.
+fn check_entries(files: &[RawScreen], report: &SourceReport) -> Result<()> {
+    let is_unmatched = |entry: &&String| files.iter().all(|file| file.unmatched.contains(entry));
+    let Some(entry) = files[0].unmatched.iter().find(is_unmatched) else { return Ok(()) };
+    let keys = files.iter().flat_map(|file| [&file.baits, &file.runs]);
+    let mut names: Vec<&str> =
+        keys.flat_map(|keys| (0..keys.len() as Key).map(|key| keys.shown(key))).collect();
+    names.retain(|name| !name.is_empty());
+    let cause = "an entry of `baits` or `controls` (--bait, --control) names no bait, run or column";
+    Err(Error::new(&report.files[0], cause)
+        .value(entry)
+        .fix(format!("The screen has {}", some_of(&names, 12))))
+}
+
+/// The file and position of each row that is not of a control. Controls are dropped and counted only here.
+fn without_controls(files: &[RawScreen], report: &mut SourceReport) -> Vec<(u32, u32)> {
+    let (mut tested, mut control_runs) = (Vec::new(), FxHashSet::default());
+    for (at, file) in files.iter().enumerate() {
+        for (position, row) in file.rows.iter().enumerate() {
+            if row.is_control {
+                control_runs.insert(written(at, row));
+                report.drop("control", u64::from(!row.continues_row), file.baits.shown(row.bait));
+            } else {
+                tested.push((at as u32, position as u32));
+            }
+        }
+    }
+    report.control_runs = Some(control_runs.len());
+    tested
 }
 
 /// What a screen's amounts are. Only the observations that are kept count, since every layout has those.
@@ -85,11 +120,14 @@ fn written(file: usize, row: &RawObservation) -> Written {
 }
 
 /// The bait of each run, and the number of each run that has a known bait and a known prey.
-fn number_runs(files: &[RawScreen]) -> (Vec<Protein>, FxHashMap<Written, u32>) {
+fn number_runs(files: &[RawScreen], rows: &[(u32, u32)]) -> (Vec<Protein>, FxHashMap<Written, u32>) {
     let mut baits = FxHashMap::<Written, Protein>::default();
-    for (at, file) in files.iter().enumerate() {
-        let known = file.rows.iter().filter(|row| file.preys.protein(row.prey).is_some());
-        known.for_each(|row| baits.extend(file.baits.protein(row.bait).map(|bait| (written(at, row), bait))));
+    for &(at, position) in rows {
+        let file = &files[at as usize];
+        let row = &file.rows[position as usize];
+        if let (Some(bait), Some(_)) = (file.baits.protein(row.bait), file.preys.protein(row.prey)) {
+            baits.insert(written(at as usize, row), bait);
+        }
     }
     let mut runs: Vec<(Written, Protein)> = baits.into_iter().collect();
     runs.sort_unstable_by_key(|&((at, label, run, replicate), bait)| {
@@ -101,8 +139,9 @@ fn number_runs(files: &[RawScreen]) -> (Vec<Protein>, FxHashMap<Written, u32>) {
 fn describe(screen: &Purifications, report: &mut SourceReport) {
     (report.columns, report.experiments) = (screen.baits.len(), 1);
     let baits = screen.baits.chunk_by(|a, b| a == b).count();
+    (report.runs, report.baits) = (Some(screen.baits.len()), Some(baits));
     report.note(format!(
-        "{baits} baits, with {}",
+        "the runs have {}",
         match screen.quantity {
             Quantity::Presence => "no amounts",
             Quantity::Counts => "spectral counts",

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::raw::Raw;
 use super::tables::{Parts, Tables};
-use crate::read::apms::saint;
+use crate::read::apms::files::sort_files;
 use crate::read::pairs::{self, Value};
 use crate::read::{complexes, locations, profiles};
 use crate::sources::{ApmsSource, Files, LocationSource, Names, PairSource, ProfileSource, stem};
@@ -42,7 +42,7 @@ pub fn jobs(sources: &Sources) -> Result<Vec<Job>> {
     let mut plan = Plan::default();
     let quantity = |own: &Option<String>| own.clone().or_else(|| sources.quantity.clone());
     for source in &sources.apms {
-        let (files, baits) = saint::sort_files(expand(&source.file)?, source.sheet.as_deref())?;
+        let (files, baits) = sort_files(expand(&source.file)?, source.sheet.as_deref())?;
         let reader =
             Reader::Apms(ApmsSource { quantity: quantity(&source.quantity), ..source.clone() }, baits);
         plan.add(&source.name, SourceKind::Apms, files, reader);
@@ -69,6 +69,8 @@ pub fn jobs(sources: &Sources) -> Result<Vec<Job>> {
         }
     }
     for source in &sources.pairs {
+        let source =
+            &PairSource { organism: source.organism.clone().or(sources.organism.clone()), ..source.clone() };
         plan.add(&source.name, SourceKind::Pairs, expand(&source.file)?, Reader::Pairs(source.clone()));
     }
     for (name, kind, files, reader) in [

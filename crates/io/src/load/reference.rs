@@ -2,12 +2,37 @@
 
 use plexmap_core::data::protein::{Protein, distinct};
 use plexmap_core::data::reference::{KnownComplex, LabelledPair};
+use rustc_hash::FxHashSet;
 
 use super::annotations::best_edges;
+use super::raw::Raw;
 use super::repeats::Best;
 use crate::SourceReport;
-use crate::read::complexes::RawComplexes;
+use crate::identifiers::name;
+use crate::read::complexes::{Margins, RawComplexes, margins};
+use crate::read::keys::Key;
 use crate::read::pairs::RawPairs;
+
+/// Takes the ids and notes out of lists of complexes, by what the other inputs call their proteins.
+pub fn trim_margins(raws: &mut [Raw]) {
+    let (mut lists, mut others) = (Vec::new(), Vec::new());
+    for raw in raws {
+        match raw {
+            Raw::Complexes(files) => {
+                lists.extend(files.iter_mut().filter(|file| file.margins != Margins::None))
+            }
+            other => others.extend(other.keys()),
+        }
+    }
+    if lists.is_empty() {
+        return;
+    }
+    let cells = others.iter().flat_map(|keys| (0..keys.len() as Key).flat_map(|key| keys.cells(key)));
+    let cells: FxHashSet<&str> = cells.collect();
+    let known: FxHashSet<_> =
+        cells.into_iter().flat_map(|cell| name::members(cell).unwrap_or_default()).collect();
+    lists.into_iter().for_each(|list| margins::trim(list, |name| known.contains(name)));
+}
 
 pub fn complexes(
     files: &[RawComplexes],

@@ -197,7 +197,7 @@ fn screen(rows: &[Row], source: &Path) -> Result<RawScreen> {
     let run = runs.add("", source)?;
     let observe = |Row { names, values }: &Row| {
         let (bait, prey) = (baits.add(&names[0], source)?, preys.add(&names[1], source)?);
-        Ok(RawObservation { bait, run, replicate: 0, opens_row: true, prey, amount: values[0] })
+        Ok(RawObservation { bait, run, prey, amount: values[0], ..RawObservation::default() })
     };
     Ok(RawScreen {
         rows: rows.iter().filter(|row| row.values[0] > 0.0).map(observe).collect::<Result<_>>()?,
@@ -207,6 +207,7 @@ fn screen(rows: &[Row], source: &Path) -> Result<RawScreen> {
         stated: None,
         score_names: Vec::new(),
         scores: Vec::new(),
+        unmatched: Vec::new(),
         report: report(rows),
     })
 }
@@ -233,5 +234,5 @@ fn complexes(rows: &[Row], source: &Path) -> Result<RawComplexes> {
         Ok((String::new(), members?))
     };
     let complexes = rows.iter().map(complex).collect::<Result<_>>()?;
-    Ok(RawComplexes { keys, complexes, report: report(rows) })
+    Ok(RawComplexes { keys, complexes, report: report(rows), ..RawComplexes::default() })
 }

@@ -1,16 +1,24 @@
 //! Sets of complexes: CORUM, Complex Portal, hu.MAP, GMT, tables and plain lists.
 
+mod grouping;
+mod json;
 pub(crate) mod list;
-mod organism;
+pub(crate) mod margins;
+pub(super) mod organism;
 mod raw;
+mod refusal;
 mod tables;
+mod turned;
 
-pub(crate) use raw::RawComplexes;
+pub(crate) use raw::{Margins, RawComplexes};
 
 use super::keys::Key;
 use crate::identifiers::name;
 use crate::table::Table;
+use crate::text::Lines;
 use crate::{Identifiers, Input, Result};
+
+const MEMBERS_SHEET: &str = "Members";
 
 /// A complex with its members as written, in file order. One from a plain list has an empty name.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +34,9 @@ pub fn complexes(
     organism: Option<&str>,
     is_known: impl Fn(&str) -> bool,
 ) -> Result<Vec<NamedComplex>> {
-    let RawComplexes { keys, complexes, .. } = read(input, organism)?;
+    let mut raw = read_any(input, organism, false)?;
+    margins::trim(&mut raw, &is_known);
+    let RawComplexes { keys, complexes, .. } = raw;
     let known = |position: usize| {
         let cells = (0..keys.len() as Key).map(|key| keys.cell(key, position));
         cells
@@ -44,14 +54,46 @@ pub fn complexes(
     Ok(complexes.into_iter().map(|(name, keys)| NamedComplex { name, members: members(keys) }).collect())
 }
 
+/// Reads known complexes. [`margins::trim`] finishes the work once the other inputs are read.
 pub(crate) fn read(input: impl Into<Input>, organism: Option<&str>) -> Result<RawComplexes> {
+    read_any(input, organism, true)
+}
+
+fn read_any(input: impl Into<Input>, organism: Option<&str>, known_only: bool) -> Result<RawComplexes> {
     let input = &Input::open(input)?;
+    // In a workbook of `plexmap export`, the fullest sheet is often that of the pairs.
+    if let Ok(mut table) = Table::open_sheet(input, Some(MEMBERS_SHEET))
+        && table.sheet() == Some(MEMBERS_SHEET)
+        && table.read_header().is_ok()
+        && let Some(layout) = tables::Layout::of(&table)?
+    {
+        return layout.read(table, organism, known_only);
+    }
+    if is_json(input)? {
+        return json::read(input, organism);
+    }
+    if list::is_named_gmt(input.name()) {
+        return list::read(input);
+    }
     let mut table = Table::open(input)?;
+    table.skip_titles();
+    refusal::check(&table)?;
     if table.preview().len() > 0 {
         table.read_header()?;
     }
-    match tables::Layout::of(&table) {
-        Some(layout) => layout.read(table, organism),
-        None => list::read(input),
+    if let Some(layout) = tables::Layout::of(&table)? {
+        return layout.read(table, organism, known_only);
     }
+    let table = Table::open(input)?;
+    if turned::fits(&table) { turned::read(table) } else { list::read(input) }
+}
+
+fn is_json(input: &Input) -> Result<bool> {
+    let mut lines = Lines::open(input)?;
+    while let Some((_, line)) = lines.next_line()? {
+        if !line.trim().is_empty() {
+            return Ok(json::starts(line));
+        }
+    }
+    Ok(false)
 }

@@ -70,6 +70,11 @@ impl Keys {
         key
     }
 
+    /// Adds a key with a cell for each of `labels`.
+    pub fn add_cells(&mut self, cells: &[&str], file: &Path) -> Result<Key> {
+        self.add(&cells.join(JOINT.encode_utf8(&mut [0; 4])), file)
+    }
+
     /// Adds a key that fills only the column at `position` of `labels`.
     pub fn add_at(&mut self, position: usize, name: &str, file: &Path) -> Result<Key> {
         self.add(&(JOINT.to_string().repeat(position) + name), file)

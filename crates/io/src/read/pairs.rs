@@ -1,24 +1,18 @@
 //! Lists of pairs: bare, scored or labelled.
 
-use super::columns::{filled_columns, has_numbers, sides, starts_with_pair_header};
+mod databases;
+mod score;
+
+pub(crate) use databases::Database;
+
+use super::columns::sides;
+use super::complexes::organism;
 use super::keys::{Key, Keys, Role};
-use super::report_on;
+use super::{pair_rows, report_on};
 use crate::sources::{Column, PairSource};
 use crate::table::{Row, Table};
 use crate::{Input, Result, SourceReport};
 
-const SCORES: [&str; 10] = [
-    "score",
-    "weight",
-    "probability",
-    "prob",
-    "combined_score",
-    "pInt",
-    "p(Interaction)",
-    "SaintScore",
-    "confidence",
-    "label",
-];
 const LABELS: [&str; 5] = ["label", "class", "positive", "interacts", "y"];
 
 /// Pairs with their names as written, a pair for each row, in file order. Self pairs and repeats are kept.
@@ -29,7 +23,8 @@ pub struct EdgeList {
     /// Two positions in `names`, and a finite score. It is 1 if the file has no scores.
     pub edges: Vec<(u32, u32, f64)>,
     pub weighted: bool,
-    /// Rows left out because a name is missing, or the score is missing or infinite.
+    /// Rows left out because a name is missing, the score is missing or infinite, or the row is marked
+    /// as genetic or negative.
     pub unscored: u64,
 }
 
@@ -62,7 +57,20 @@ pub(crate) struct RawPairs {
 impl From<RawPairs> for EdgeList {
     fn from(RawPairs { keys, pairs, score_name, report }: RawPairs) -> Self {
         let weighted = score_name.is_some();
-        Self { names: keys.into_names(), unscored: report.rows - pairs.len() as u64, edges: pairs, weighted }
+        let unscored = report.rows - pairs.len() as u64;
+        if keys.labels.len() == 1 {
+            return Self { names: keys.into_names(), unscored, edges: pairs, weighted };
+        }
+        // Of a database's several names for a protein, the most readable is kept.
+        let (mut names, mut positions) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let mut position = |key: Key| {
+            *positions.entry(keys.shown(key)).or_insert_with(|| {
+                names.push(keys.shown(key).to_owned());
+                names.len() as u32 - 1
+            })
+        };
+        let edges = pairs.into_iter().map(|(a, b, score)| (position(a), position(b), score)).collect();
+        Self { names, unscored, edges, weighted }
     }
 }
 
@@ -70,9 +78,14 @@ pub(crate) fn read(input: impl Into<Input>, source: &PairSource, value: Value) -
     let input = &input.into();
     let path = input.name();
     let mut table = super::open_pairs(input, source.sheet.as_deref())?;
+    if let Some(format) = Database::format_of(&table).filter(|_| value != Value::Label && source.a.is_none())
+        && let Some(database) = Database::open(&mut table)?
+    {
+        return read_database(table, format, &database, source);
+    }
     let is_named =
         [&source.a, &source.b, &source.score].iter().any(|set| matches!(set, Some(Column::Name(_))));
-    if source.header.unwrap_or_else(|| is_named || starts_with_pair_header(&table)) {
+    if source.header.unwrap_or_else(|| is_named || pair_rows::has_header(&table)) {
         table.read_header()?;
     }
     let (a, b, column) = columns(&table, source, value)?;
@@ -82,6 +95,7 @@ pub(crate) fn read(input: impl Into<Input>, source: &PairSource, value: Value) -
         report.note(format!("scores are from column {}", table.label(column)));
     }
     let mut pairs = Vec::new();
+    let negative = table.column(&["negative"]).filter(|_| value == Value::Score);
     while let Some(row) = table.next_row()? {
         report.rows += 1;
         let names = [row.text(a), row.text(b)];
@@ -93,6 +107,10 @@ pub(crate) fn read(input: impl Into<Input>, source: &PairSource, value: Value) -
             }
             let error = row.cell_error([a, b][side], "expected a protein's name");
             return Err(error.fix("Each row needs two names, separated like those of the other rows"));
+        }
+        if negative.is_some_and(|column| databases::is_set(row.text(column))) {
+            report.drop(databases::NOT_INTERACTING, 1, &names.join(" "));
+            continue;
         }
         let number = match (column, value) {
             (Some(column), Value::Label) => label(row, column)?,
@@ -109,25 +127,76 @@ pub(crate) fn read(input: impl Into<Input>, source: &PairSource, value: Value) -
     Ok(RawPairs { keys, pairs, score_name, report })
 }
 
+fn read_database(
+    mut table: Table,
+    format: &str,
+    database: &Database,
+    source: &PairSource,
+) -> Result<RawPairs> {
+    let (mut keys, mut taxa) = (Keys::new(Role::Protein, database.labels(&table)), Keys::default());
+    let mut report = report_on(&table, format);
+    let column = Column::find_set(&source.score, &table)?;
+    let score_name = (column.map(|column| table.header().get(column).cloned().unwrap_or_default()))
+        .or_else(|| table.preview().any(|row| database.score(row).is_some()).then(|| "MI score".into()));
+    report.note(
+        score_name.as_ref().map_or("every pair scores 1".into(), |name| format!("scores are \"{name}\"")),
+    );
+    let mut rows = Vec::new();
+    while let Some(row) = table.next_row()? {
+        report.rows += 1;
+        let names = [0, 1].map(|side| database.names(row, side));
+        let shown = names.each_ref().map(|names| names.iter().rfind(|name| !name.is_empty()).copied());
+        let score = match column {
+            Some(column) => row.number(column)?,
+            None if score_name.is_some() => database.score(row).unwrap_or(f64::NAN),
+            None => 1.0,
+        };
+        let fault = (database.fault(row))
+            .or(shown.contains(&None).then_some("interactor that is no protein"))
+            .or((!(score as f32).is_finite()).then_some("no finite score"));
+        if let Some(reason) = fault {
+            report.drop(reason, 1, shown.map(Option::unwrap_or_default).join(" ").trim());
+            continue;
+        }
+        let mut taxon = |side| database.taxon(row, side).map(|taxon| taxa.add(taxon, row.path())).transpose();
+        let pair = (keys.add_cells(&names[0], row.path())?, keys.add_cells(&names[1], row.path())?, score);
+        rows.push((pair, [taxon(0)?, taxon(1)?]));
+    }
+    // Symbols repeat between organisms, and one organism's file holds some proteins of others.
+    let commonest = (0..taxa.len() as Key).max_by_key(|&key| (taxa.uses[key as usize], taxa.text(key)));
+    let commonest = commonest.map(|key| taxa.text(key).to_owned());
+    let taxa = taxa.into_names();
+    let wanted = commonest.as_deref().map(|commonest| source.organism.as_deref().unwrap_or(commonest));
+    let keep = organism::select(table.path(), &taxa, wanted)?;
+    let mut pairs = Vec::new();
+    for (pair, sides) in rows {
+        match sides.into_iter().flatten().find(|&taxon| !keep[taxon as usize]) {
+            None => pairs.push(pair),
+            Some(taxon) => {
+                report.drop("protein of another organism", 1, &taxa[taxon as usize]);
+                [pair.0, pair.1].into_iter().for_each(|key| keys.uses[key as usize] -= 1);
+            }
+        }
+    }
+    Ok(RawPairs { keys, pairs, score_name, report })
+}
+
 fn columns(table: &Table, source: &PairSource, value: Value) -> Result<(usize, usize, Option<usize>)> {
-    let filled = filled_columns(table);
+    let filled = pair_rows::without_row_numbers(table);
     let named = sides(table.header());
-    // R and pandas put row numbers under an empty header.
-    let skip = usize::from(filled.len() > 2 && table.header().get(filled[0]).is_some_and(String::is_empty));
     let side = |set: &Option<Column>, side: usize| -> Result<usize> {
-        let usual = named.as_ref().map(|sides| sides[side][0]).or(filled.get(skip + side).copied());
+        let usual = named.as_ref().map(|sides| sides[side][0]).or(filled.get(side).copied());
         Ok(Column::find_set(set, table)?.or(usual).unwrap_or(side))
     };
     let (a, b) = (side(&source.a, 0)?, side(&source.b, 1)?);
     let is_name = |column: &usize| named.iter().flatten().any(|side| side.contains(column));
-    let mut rest = filled.iter().copied().filter(|column| *column > a.max(b) && !is_name(column));
+    let rest: Vec<usize> =
+        filled.into_iter().filter(|column| *column > a.max(b) && !is_name(column)).collect();
     let column = match value {
         Value::None => None,
-        Value::Score => (Column::find_set(&source.score, table)?.or_else(|| table.column(&SCORES)))
-            .or_else(|| rest.clone().find(|&column| has_numbers(table, column)))
-            // Without a header a third column is the score, and anything else in it is an error.
-            .or_else(|| rest.next().filter(|_| table.header().is_empty())),
-        Value::Label => Some(table.column(&LABELS).or_else(|| rest.next()).ok_or_else(|| {
+        Value::Score if source.score.is_some() => Column::find_set(&source.score, table)?,
+        Value::Score => score::column(table, &rest)?,
+        Value::Label => Some(table.column(&LABELS).or(rest.first().copied()).ok_or_else(|| {
             table
                 .error("there is no column of labels")
                 .fix("Write `protein_a protein_b label`, with labels 1 and 0")

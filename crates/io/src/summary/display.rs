@@ -9,6 +9,9 @@ impl SourceReport {
     /// What the source holds, as in `5043 proteins, 120 fractions in 3 experiments`.
     pub fn size(&self) -> String {
         let Self { proteins, columns, experiments, .. } = self;
+        if let (Some(baits), Some(controls)) = (self.baits, self.control_runs) {
+            return format!("{proteins} proteins, {columns} runs of {baits} baits, {controls} control runs");
+        }
         let unit = match self.kind {
             SourceKind::Apms => "runs",
             SourceKind::Cfms | SourceKind::LocationProfiles => "fractions",

@@ -14,6 +14,12 @@ pub struct InputArgs {
     /// AP-MS or BioID results: lists or matrices of baits and preys
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
     pub apms: Vec<PathBuf>,
+    /// Give a matrix's column, or a list's run or label, its bait, as in LATS1=S1 or "LATS1=wt_*". Repeat it for more
+    #[arg(long, value_name = "PROTEIN=COLUMN", value_parser = bait_and_run, help_heading = "Inputs")]
+    pub bait: Vec<(String, String)>,
+    /// Mark a column, run or label of a screen as a control, as in S9 or "beads_*". Repeat it for more
+    #[arg(long, value_name = "COLUMN", help_heading = "Inputs")]
+    pub control: Vec<String>,
     /// Co-fractionation tables, one for each experiment
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
     pub cfms: Vec<PathBuf>,
@@ -78,8 +84,16 @@ impl InputArgs {
             profiles.for_each(|source| source.quantity = None);
             sources.apms.iter_mut().for_each(|source| source.quantity = None);
         }
+        ApmsSource::assign(&mut config.sources.apms, &self.bait, &self.control)?;
         Ok(config)
     }
+}
+
+fn bait_and_run(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(bait, run)| !bait.is_empty() && !run.is_empty());
+    parts
+        .map(|(bait, run)| (bait.into(), run.into()))
+        .ok_or("write the protein, =, and the column, as in LATS1=S1")
 }
 
 /// A source for each file. Patterns are expanded here, since not every shell does it.

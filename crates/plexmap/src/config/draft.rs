@@ -51,7 +51,7 @@ fn keys(kind: FileKind) -> (&'static str, Option<&'static str>) {
         FileKind::Identifiers => ("identifiers", None),
         FileKind::Reference => ("reference", None),
         FileKind::ReferencePairs => ("reference_pairs", None),
-        FileKind::Apms => ("apms", Some("bait, prey, run, count, intensity, scores, controls")),
+        FileKind::Apms => ("apms", Some("bait, prey, run, count, intensity, scores, baits, controls")),
         FileKind::Cfms => ("cfms", Some("id, fractions, quantity, counts, missing, transposed")),
         FileKind::Expression => ("expression", Some("id, samples, quantity, missing, transposed")),
         FileKind::Location => ("location", Some("id, location")),

@@ -1,7 +1,5 @@
 //! What a bait's label says: whether it is a control, and which part of it may name a protein.
 
-use rustc_hash::FxHashSet;
-
 use crate::identifiers::name::is_digits;
 
 /// Any of these in a label makes it a control.
@@ -46,36 +44,6 @@ const TAGS: [&str; 15] = [
 /// These mean nothing without a tag or a name beside them.
 const FILLERS: [&str; 4] = ["rep", "replicate", "r", "nes"];
 
-pub struct Controls {
-    names: FxHashSet<String>,
-    runs: FxHashSet<String>,
-    /// Whether baits named by a bare number are controls.
-    pub numbered: bool,
-}
-
-impl Controls {
-    pub fn new(names: &[String]) -> Self {
-        Self { names: names.iter().cloned().collect(), runs: FxHashSet::default(), numbered: false }
-    }
-
-    pub fn add_run(&mut self, name: &str) {
-        self.runs.insert(name.to_owned());
-    }
-
-    pub fn has_run(&self, name: &str) -> bool {
-        self.runs.contains(name) || self.names.contains(name)
-    }
-
-    /// Takes a bait's cells from all its columns.
-    pub fn has_bait(&self, cells: &[&str]) -> bool {
-        cells.iter().any(|&cell| {
-            // CTRL is also a gene, as an identifier beside it shows.
-            let is_gene = cell == "CTRL" && cells.len() > 1;
-            self.names.contains(cell) || self.numbered && is_digits(cell) || !is_gene && names_control(cell)
-        })
-    }
-}
-
 /// Whether a cell of a column such as SAINT's T or C says "control".
 pub fn marks_control(cell: &str) -> bool {
     ["c", "control", "ctrl", "negative control"].iter().any(|mark| cell.eq_ignore_ascii_case(mark))
@@ -99,13 +67,25 @@ fn is_filler(word: &str) -> bool {
     is_tag(word) || is_digits(word) || is_in(&FILLERS, word, true)
 }
 
-fn names_control(label: &str) -> bool {
+/// `STK4` of a comparison such as `STK4_vs_IgG`, or else the whole label.
+fn subject(label: &str) -> &str {
+    let joint = words(label).skip(1).find(|word| is_in(&["vs", "versus", "over", "minus"], word, false));
+    let end = joint.and_then(|word| label.substr_range(word)).map(|range| range.start);
+    end.map_or(label, |end| label[..end].trim_end_matches(|c: char| !c.is_alphanumeric()))
+}
+
+pub fn names_control(label: &str) -> bool {
+    let label = subject(label);
     // Alone, these two abbreviations are more often genes.
     let may_be_gene = label.eq_ignore_ascii_case("cntrl")
         || label.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("ctl"))
             && label.len() > 3
             && !label.contains('_');
-    let says_control = words(label).any(|word| is_in(&CONTROLS, word, true));
+    // A dominant negative is a form of the bait, and a positive control is a bait.
+    let is_qualified = |before: &str| is_in(&["dominant", "dom", "positive", "pos"], before, false);
+    let mut with_previous = words(label).zip([""].into_iter().chain(words(label)));
+    let says_control =
+        with_previous.any(|(word, before)| is_in(&CONTROLS, word, true) && !is_qualified(before));
     // The worm's genes are named like `tag-53`.
     let is_worm_gene = label
         .split_once('-')
@@ -117,7 +97,7 @@ fn names_control(label: &str) -> bool {
 /// Hyphens and dots stand inside names too, so only tags and numbers are cut off at them.
 pub fn name_parts(label: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    for mut part in label.split(['_', ' ', '(', ')', '*', ':', '/']) {
+    for mut part in subject(label).split(['_', ' ', '(', ')', '*', ':', '/']) {
         parts.push(part);
         while let Some((_, rest)) =
             part.split_once(['-', '.']).filter(|(first, _)| is_tag(first) || first.is_empty())

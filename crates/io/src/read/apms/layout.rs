@@ -2,13 +2,17 @@
 
 use plexmap_core::data::evidence::Quantity;
 
+use super::mist;
 use super::raw::quantity_by_counts;
-use crate::read::columns::{filled_columns, has_numbers, is_measured, is_numeric, rank_names, sides};
+use crate::read::columns::{has_numbers, is_measured, is_numeric, names_proteins, rank_names, sides};
+use crate::read::pair_rows::without_row_numbers;
 use crate::sources::{ApmsSource, Column};
 use crate::table::{Table, key, words};
 use crate::{Result, SourceReport};
 
 pub const SAINT_INPUT: &str = "SAINT input";
+pub const MIST_INPUT: &str = "MiST input";
+const ONE_BAIT: &str = "preys of the bait that the file is named after";
 
 /// A column that only this layout has, and the layout's name.
 const KNOWN: [(&str, &str); 9] = [
@@ -22,12 +26,13 @@ const KNOWN: [(&str, &str); 9] = [
     ("interactor_ensg_id", "OpenCell"),
     ("idRun", "SMAD input"),
 ];
-const RUNS: [&str; 12] = [
+const RUNS: [&str; 13] = [
     "run",
     "run id",
     "idRun",
     "IP",
     "IP name",
+    "AP name",
     "experiment",
     "Experiment.ID",
     "CompPASS_ID",
@@ -74,6 +79,7 @@ const SCORE_WORDS: [&str; 11] =
 
 pub struct Layout {
     pub name: &'static str,
+    /// Empty if the baits are in MiST's keys, or in the file's name.
     pub baits: Vec<usize>,
     pub preys: Vec<usize>,
     pub runs: Vec<usize>,
@@ -93,6 +99,14 @@ impl Layout {
         let mut layout = Self::bare("list of baits and preys");
         if table.header().is_empty() && bait.is_none() && prey.is_none() {
             layout = Self::by_position(table)?;
+        } else if let Some(preys) = table.column(&[mist::PREYS]) {
+            layout = Self {
+                preys: vec![preys],
+                baits: Vec::from_iter(table.column(&mist::BAITS)),
+                ..Self::bare(MIST_INPUT)
+            };
+        } else if let Some(preys) = lone_preys(table).filter(|_| bait.is_none()) {
+            layout = Self { preys, ..Self::bare(ONE_BAIT) };
         } else if let Some([baits, preys]) = named_sides(table).or_else(|| first_two(table)) {
             (layout.baits, layout.preys) = (rank_names(table, baits), rank_names(table, preys));
         } else if bait.is_none() && prey.is_none() {
@@ -100,7 +114,9 @@ impl Layout {
         }
         layout.baits = bait.map_or(layout.baits, |column| vec![column]);
         layout.preys = prey.map_or(layout.preys, |column| vec![column]);
-        if layout.baits.is_empty() || layout.preys.is_empty() {
+        if layout.baits.is_empty() && ![MIST_INPUT, ONE_BAIT].contains(&layout.name)
+            || layout.preys.is_empty()
+        {
             return Err(table.lacks("pair of bait and prey columns; set both `bait` and `prey`"));
         }
         if !table.header().is_empty() {
@@ -113,6 +129,9 @@ impl Layout {
             if let Some(column) = set(column)? {
                 (layout.amount, layout.quantity) = (Some(column), Some(quantity));
             }
+        }
+        if layout.name == MIST_INPUT && layout.baits.is_empty() && layout.runs.is_empty() {
+            return Err(table.lacks("column of runs; name it with `run`"));
         }
         layout.quantity = layout.amount.and(source.counts).map(quantity_by_counts).or(layout.quantity);
         layout.scores.retain(|&column| Some(column) != layout.amount);
@@ -140,7 +159,7 @@ impl Layout {
         let is_whole = |column| {
             table.preview().all(|row| row.try_number(column).is_none_or(|n| n.is_nan() || n.fract() == 0.0))
         };
-        let (mut layout, list) = (Self::bare("list of baits and preys"), filled_columns(table));
+        let (mut layout, list) = (Self::bare("list of baits and preys"), without_row_numbers(table));
         let (bait, prey) = match list[..] {
             [bait, prey] => (bait, prey),
             [bait, prey, amount] if is_whole(amount) => {
@@ -199,6 +218,20 @@ impl Layout {
             is_named && has_numbers(table, column)
         };
         self.scores = (0..header.len()).filter(is_score).collect();
+        if self.name == MIST_INPUT {
+            // Its scores are the search engine's, of the identification.
+            (self.runs, self.scores) = (Vec::from_iter(table.column(&mist::RUNS)), vec![]);
+            if let Some(column) = table.column(&mist::COUNTS) {
+                (self.amount, self.quantity) = (Some(column), Some(Quantity::Counts));
+            }
+        } else if ["Abundance", "Reproducibility", "Specificity"]
+            .iter()
+            .all(|name| table.column(&[name]).is_some())
+        {
+            // A row sums up the runs that `Ip` lists, and its abundance is a part of the score.
+            (self.name, self.runs) = ("MiST output", vec![]);
+            (self.amount, self.quantity) = (None, Some(Quantity::Presence));
+        }
     }
 
     pub fn describe(&self, table: &Table, report: &mut SourceReport) {
@@ -213,9 +246,35 @@ impl Layout {
     }
 }
 
+fn names_amounts(header: &str) -> bool {
+    COUNTS.iter().chain(&INTENSITIES).any(|name| key(name) == key(header))
+}
+
+fn names_preys(header: &str) -> bool {
+    names_proteins(header) || key(header).starts_with("prey")
+}
+
+/// Whether the first row is a header such as `prey count`.
+pub fn heads_amounts(table: &Table) -> bool {
+    table
+        .preview()
+        .next()
+        .is_some_and(|first| first.texts().any(names_amounts) && first.texts().any(names_preys))
+}
+
+/// The columns of preys, in a table that holds nothing but them and their amounts.
+fn lone_preys(table: &Table) -> Option<Vec<usize>> {
+    let header = |column: usize| table.header().get(column).map_or_default(String::as_str);
+    let (amounts, preys): (Vec<usize>, Vec<usize>) =
+        without_row_numbers(table).into_iter().partition(|&column| names_amounts(header(column)));
+    let fits =
+        !amounts.is_empty() && !preys.is_empty() && preys.iter().all(|&column| names_preys(header(column)));
+    (fits && sides(table.header()).is_none()).then(|| rank_names(table, preys))
+}
+
 /// The first two columns of a narrow table, if both hold names.
 fn first_two(table: &Table) -> Option<[Vec<usize>; 2]> {
-    let filled = filled_columns(table);
+    let filled = without_row_numbers(table);
     let are_names = filled.len() == 2 || filled.len() == 3 && !is_numeric(table, filled[1]);
     are_names.then(|| [vec![filled[0]], vec![filled[1]]])
 }

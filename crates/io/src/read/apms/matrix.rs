@@ -1,6 +1,6 @@
 //! Matrices of baits by preys, either way round. A search engine's table of pull-downs is one.
 
-use super::baits::Controls;
+use super::design::matcher;
 use super::raw::{RawObservation, RawScreen, quantity_by_counts};
 use crate::read::columns::{filled_columns, has_numbers, names_proteins};
 use crate::read::keys::{Key, Keys, Role};
@@ -9,7 +9,7 @@ use crate::sources::{ApmsSource, Column, ProfileSource};
 use crate::table::{Table, key};
 use crate::{Result, SourceKind};
 
-pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<RawScreen> {
+pub fn read(table: Table, source: &ApmsSource) -> Result<RawScreen> {
     let filled = filled_columns(&table);
     if filled.iter().filter(|&&column| has_numbers(&table, column)).count() < 2 {
         return Err(table.lacks("pair of bait and prey columns; name them with `bait` and `prey`"));
@@ -28,12 +28,15 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
         transposed: Some(false),
         ..ProfileSource::default()
     };
-    let RawProfiles { keys: mut rows, mut experiments, stated_counts, mut report } =
+    let RawProfiles { keys: rows, mut experiments, stated_counts, mut report, .. } =
         profiles::read_table(table, &as_profiles, SourceKind::Apms)?;
     let matrix = experiments.pop().unwrap_or_default();
+    let assigns_columns =
+        source.entries().any(|(entry, _)| matrix.columns.iter().map(String::as_str).any(matcher(entry)));
     // Where the corner does not tell, a screen has fewer baits than preys.
     let rows_are_baits = corner.starts_with("bait")
         || !corner.starts_with("prey")
+            && !assigns_columns
             && !names_proteins(&corner)
             && matrix.rows.len() < matrix.columns.len();
     report.layout += if rows_are_baits { ", a row for each bait" } else { ", a column for each bait" };
@@ -42,43 +45,26 @@ pub fn read(table: Table, source: &ApmsSource, controls: &Controls) -> Result<Ra
     let add =
         |name: &String| columns.add(name, &path).map(|key| (key, columns.uses[key as usize] as u32 - 1));
     let column_keys: Vec<(Key, u32)> = matrix.columns.iter().map(add).collect::<Result<_>>()?;
-    rows.uses.fill(0);
-    columns.uses.fill(0);
-    let (mut baits, mut preys) = if rows_are_baits { (rows, columns) } else { (columns, rows) };
+    let (mut baits, preys) = if rows_are_baits { (rows, columns) } else { (columns, rows) };
     baits.role = Role::Bait;
-    let is_control: Vec<bool> =
-        (0..baits.len() as Key).map(|key| controls.has_bait(&baits.cells(key).collect::<Vec<_>>())).collect();
     report.rows -= matrix.rows.len() as u64;
-    let mut observations = Vec::new();
-    let mut runs = Keys::default();
-    let run = runs.add("", &path)?;
+    let stated = stated_counts.map(quantity_by_counts);
+    let mut screen = RawScreen { baits, preys, stated, report, ..RawScreen::default() };
+    let run = screen.runs.add("", &path)?;
     for (&row, amounts) in matrix.rows.iter().zip(matrix.values.chunks_exact(column_keys.len().max(1))) {
-        for (&(column, repeat), &amount) in
-            column_keys.iter().zip(amounts).filter(|(_, amount)| amount.abs() > 0.0)
-        {
+        for (&(column, repeat), &amount) in column_keys.iter().zip(amounts) {
             // Columns under one bait's name are its replicates.
             let (bait, prey, replicate) =
                 if rows_are_baits { (row, column, 0) } else { (column, row, repeat) };
-            report.rows += 1;
-            if is_control[bait as usize] {
-                report.drop("control", 1, baits.shown(bait));
-            } else if amount < 0.0 {
-                report.drop("negative amount", 1, preys.shown(prey));
-            } else {
-                baits.uses[bait as usize] += 1;
-                preys.uses[prey as usize] += 1;
-                observations.push(RawObservation { bait, run, replicate, opens_row: true, prey, amount });
-            }
+            screen.add_cell(RawObservation {
+                bait,
+                run,
+                replicate,
+                prey,
+                amount,
+                ..RawObservation::default()
+            });
         }
     }
-    Ok(RawScreen {
-        baits,
-        preys,
-        runs,
-        rows: observations,
-        stated: stated_counts.map(quantity_by_counts),
-        score_names: vec![],
-        scores: vec![],
-        report,
-    })
+    Ok(screen)
 }

@@ -5,17 +5,21 @@ use plexmap_core::data::evidence::Quantity;
 use crate::SourceReport;
 use crate::read::keys::{Key, Keys};
 
+#[derive(Default)]
 pub struct RawScreen {
     pub baits: Keys,
     pub preys: Keys,
     /// The cells that tell a bait's runs apart.
     pub runs: Keys,
+    /// Those of controls included.
     pub rows: Vec<RawObservation>,
     /// What a header or a setting says that the amounts are.
     pub stated: Option<Quantity>,
     pub score_names: Vec<String>,
     /// A row of `score_names.len()` for each of `rows`.
     pub scores: Vec<f32>,
+    /// The entries of `baits` and `controls` that name nothing in this file.
+    pub unmatched: Vec<String>,
     pub report: SourceReport,
 }
 
@@ -24,16 +28,39 @@ impl RawScreen {
     pub fn score(&self, row: usize, at: usize) -> f32 {
         self.scores[row * self.score_names.len() + at]
     }
+
+    /// Adds a cell of a matrix, unless it is empty or zero.
+    pub fn add_cell(&mut self, cell: RawObservation) {
+        if cell.amount.abs() > 0.0 {
+            self.report.rows += 1;
+            if cell.amount > 0.0 && cell.amount.is_finite() {
+                self.rows.push(cell);
+            } else {
+                self.report.drop("negative or infinite amount", 1, self.preys.shown(cell.prey));
+            }
+        }
+    }
+
+    /// Counts the rows of each name outside the controls. A name that only they have is no protein of the map.
+    pub fn count_uses(&mut self) {
+        self.baits.uses.fill(0);
+        self.preys.uses.fill(0);
+        for row in self.rows.iter().filter(|row| !row.continues_row && !row.is_control) {
+            self.baits.uses[row.bait as usize] += 1;
+            self.preys.uses[row.prey as usize] += 1;
+        }
+    }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct RawObservation {
     pub bait: Key,
     pub run: Key,
     /// The position in a cell such as `4|0|7`, which holds a count for each replicate.
     pub replicate: u32,
-    /// Whether it is the first that its row gave.
-    pub opens_row: bool,
+    /// Whether its row gave another before it.
+    pub continues_row: bool,
+    pub is_control: bool,
     pub prey: Key,
     /// Above zero: a matrix and a list cannot both tell a zero from a prey that was not seen.
     pub amount: f32,

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::baits::Controls;
-use crate::identifiers::name::Kind;
+use rustc_hash::FxHashSet;
+
+use crate::identifiers::name::{Kind, is_digits};
 use crate::read::columns::{filled_columns, has_numbers, kind_of};
 use crate::sources::stem;
 use crate::table::Table;
-use crate::{Error, Result, SourceReport};
+use crate::{Result, SourceReport};
 
 /// The bait file that stands beside an interaction file, if they are named alike.
 pub fn bait_file_beside(path: &Path) -> Option<PathBuf> {
@@ -33,52 +34,51 @@ pub fn is_prey_file(table: &Table) -> bool {
     has_length && has_numbers(table, length) && name.contains("prey") && !name.contains("bait")
 }
 
-/// Splits files into tables of interactions and bait files. Prey files hold only lengths, and are left out.
-pub fn sort_files(files: Vec<PathBuf>, sheet: Option<&str>) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let (mut tables, mut baits) = (Vec::new(), Vec::new());
-    for file in files {
-        let table = crate::read::open(&file, sheet)?;
-        if bait_columns(&table).is_some() {
-            baits.push(file);
-        } else if !is_prey_file(&table) {
-            tables.push(file);
-        }
-    }
-    if tables.is_empty() {
-        let error = Error::plain("of SAINT's input files, the one with the interactions is missing");
-        return Err(error.fix("Name it too: its columns are run, bait, prey and count"));
-    }
-    Ok((tables, baits))
+/// What tells the controls of an interaction file.
+pub enum Controls {
+    /// Those that a bait file marks.
+    Runs(FxHashSet<String>),
+    /// With no bait file: whether baits named by a bare number are controls.
+    Numbered(bool),
 }
 
-/// Adds the control runs of the bait files given, or else of the one beside `table`.
-pub fn mark_controls(
-    table: &Table,
-    given: &[PathBuf],
-    preys: &[usize],
-    controls: &mut Controls,
-    report: &mut SourceReport,
-) -> Result<()> {
-    let files =
-        if given.is_empty() { Vec::from_iter(bait_file_beside(table.path())) } else { given.to_vec() };
-    if files.is_empty() {
-        controls.numbered = preys.iter().all(|&column| kind_of(table, column) != Some(Kind::Number));
-        report
-            .warnings
-            .push("no SAINT bait file was given, so controls were told only by their names".into());
-    }
-    for file in files {
-        let mut baits = Table::open(&file)?;
-        baits.skip_titles();
-        let (run, mark) = bait_columns(&baits).ok_or_else(|| {
-            baits.error("this is no SAINT bait file").fix("Its columns are run, bait, and T or C")
-        })?;
-        while let Some(row) = baits.next_row()? {
-            if row.text(mark).eq_ignore_ascii_case("C") {
-                controls.add_run(row.text(run));
-            }
+impl Controls {
+    /// By the bait files given, or else by the one beside `table`.
+    pub fn read(
+        table: &Table,
+        given: &[PathBuf],
+        preys: &[usize],
+        report: &mut SourceReport,
+    ) -> Result<Self> {
+        let files =
+            if given.is_empty() { Vec::from_iter(bait_file_beside(table.path())) } else { given.to_vec() };
+        if files.is_empty() {
+            report
+                .warnings
+                .push("no SAINT bait file was given, so controls were told only by their names".into());
+            return Ok(Self::Numbered(
+                preys.iter().all(|&column| kind_of(table, column) != Some(Kind::Number)),
+            ));
         }
-        report.note(format!("controls are from {}", file.display()));
+        let mut runs = FxHashSet::default();
+        for file in files {
+            let mut baits = Table::open(&file)?;
+            baits.skip_titles();
+            let (run, mark) = bait_columns(&baits).ok_or_else(|| {
+                baits.error("this is no SAINT bait file").fix("Its columns are run, bait, and T or C")
+            })?;
+            while let Some(row) = baits.next_row()? {
+                runs.extend(row.text(mark).eq_ignore_ascii_case("C").then(|| row.text(run).to_owned()));
+            }
+            report.note(format!("controls are from {}", file.display()));
+        }
+        Ok(Self::Runs(runs))
     }
-    Ok(())
+
+    pub fn has(&self, run: &str, bait: &str) -> bool {
+        match self {
+            Self::Runs(runs) => runs.contains(run),
+            Self::Numbered(numbered) => *numbered && is_digits(bait),
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Picks one organism's complexes from a reference of several.
+//! Picks one organism's rows from a file of several.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,6 +6,8 @@ use std::path::Path;
 use crate::summary::some_of;
 use crate::table::key;
 use crate::{Error, Result};
+
+pub const OTHER: &str = "complex of another organism";
 
 /// The common names, Latin names and taxonomy identifiers that references use.
 const SYNONYMS: [&[&str]; 12] = [
@@ -38,7 +40,8 @@ pub fn select(path: &Path, organisms: &[String], wanted: Option<&str>) -> Result
     let keep: Vec<bool> = organisms.iter().map(|organism| canonical(organism) == chosen).collect();
     if !keep.contains(&true) {
         let present = some_of(&Vec::from_iter(present), 12);
-        let error = Error::new(path, "no complex is of the organism").value(wanted.unwrap_or("human"));
+        let error =
+            Error::new(path, "nothing in the file is of the organism").value(wanted.unwrap_or("human"));
         return Err(error.fix(format!("Set --organism to \"all\", or to one of {present}")));
     }
     Ok(keep)
