@@ -6,6 +6,7 @@ pub(crate) mod complexes;
 mod guess;
 pub(crate) mod keys;
 pub(crate) mod locations;
+mod organism;
 mod pair_rows;
 pub(crate) mod pairs;
 pub(crate) mod profiles;

@@ -150,18 +150,7 @@ impl ApmsSource {
     /// A source for each file, but one for all the files that each hold a single bait or control. SAINT's bait
     /// and prey files and MiST's keys go with the tables that they describe.
     pub fn each(files: &[PathBuf]) -> Result<Vec<Self>> {
-        let (tables, baits) = screens::sort_files(Files(files.to_vec()).expand()?, None)?;
-        let source = |table: PathBuf| {
-            let beside = baits.iter().filter(|baits| baits.parent() == table.parent());
-            let file = Files([table.clone()].into_iter().chain(beside.cloned()).collect());
-            let file = if let ([_], [only]) = (&file.0[..], &baits[..]) {
-                Files(vec![table, only.clone()])
-            } else {
-                file
-            };
-            Self { file, ..Self::default() }
-        };
-        Ok(screens::join_single_baits(tables.into_iter().map(source).collect()))
+        screens::sources(Files(files.to_vec()).expand()?)
     }
 
     /// Adds `(protein, run)` to the `baits`, and `controls` to the controls, of the sources that have such runs.

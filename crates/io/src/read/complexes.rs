@@ -4,7 +4,6 @@ mod grouping;
 mod json;
 pub(crate) mod list;
 pub(crate) mod margins;
-pub(super) mod organism;
 mod raw;
 mod refusal;
 mod tables;

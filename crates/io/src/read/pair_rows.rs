@@ -1,6 +1,8 @@
 //! What lists of pairs and of baits and preys have in common: a header or none, and row numbers.
 
-use super::columns::{filled_columns, has_numbers, is_numeric, kind_of, starts_with_pair_header};
+use super::columns::{
+    filled_columns, has_numbers, is_measured, is_numeric, kind_of, starts_with_pair_header,
+};
 use crate::identifiers::name::{Kind, is_digits};
 use crate::table::{Row, Table};
 
@@ -39,7 +41,7 @@ pub fn is_pair(table: &Table, at: usize) -> bool {
 /// The filled columns, less a first one that numbers the rows, as R and pandas write it.
 pub fn without_row_numbers(table: &Table) -> Vec<usize> {
     let mut filled = filled_columns(table);
-    if let [first, _, third, ref rest @ ..] = filled[..] {
+    if let [first, second, third, ref rest @ ..] = filled[..] {
         let numbers: Option<Vec<u64>> = (table.preview().map(|row| row.text(first)))
             .map(|text| text.parse().ok().filter(|_| is_digits(text)))
             .collect();
@@ -48,9 +50,13 @@ pub fn without_row_numbers(table: &Table) -> Vec<usize> {
             numbers.sort_unstable();
             let counts_up = numbers.len() > 4 && numbers.array_windows().all(|[a, b]| b - a == 1);
             let are_distinct = numbers.len() > 2 && numbers.array_windows().all(|[a, b]| a != b);
-            if is_numeric(table, third) { counts_up && !rest.is_empty() } else { are_distinct }
+            are_distinct && !is_numeric(table, second) && !is_numeric(table, third)
+                || counts_up && !rest.is_empty() && !is_measured(table, third)
         });
-        if is_index || table.header().get(first).is_some_and(String::is_empty) {
+        // In a matrix, the names of the rows stand under an empty header too.
+        let is_unlabelled = table.header().get(first).is_some_and(String::is_empty)
+            && (is_numeric(table, first) || !is_numeric(table, second));
+        if is_index || is_unlabelled {
             filled.remove(0);
         }
     }

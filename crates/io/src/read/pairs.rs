@@ -6,9 +6,8 @@ mod score;
 pub(crate) use databases::Database;
 
 use super::columns::sides;
-use super::complexes::organism;
 use super::keys::{Key, Keys, Role};
-use super::{pair_rows, report_on};
+use super::{organism, pair_rows, report_on};
 use crate::sources::{Column, PairSource};
 use crate::table::{Row, Table};
 use crate::{Input, Result, SourceReport};

@@ -4,11 +4,13 @@ mod annotations;
 mod apms;
 mod faults;
 mod names;
+mod pairs;
 mod profiles;
 mod properties;
 mod public_data;
 mod references;
 mod saved_forms;
+mod screens;
 mod streams;
 
 use std::path::PathBuf;

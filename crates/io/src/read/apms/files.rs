@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::baits::without_replicate;
 use super::raw::RawScreen;
 use super::{mist, saint};
-use crate::sources::ApmsSource;
+use crate::sources::{ApmsSource, Files};
 use crate::{Error, Result};
 
 /// No table of one bait is larger, so larger ones need not be read to find out.
@@ -42,8 +42,23 @@ pub fn sort_files(files: Vec<PathBuf>, sheet: Option<&str>) -> Result<(Vec<PathB
     Ok((tables, baits))
 }
 
+/// A source for each table, with the files that describe its runs: those in its folder, or the only one.
+pub fn sources(files: Vec<PathBuf>) -> Result<Vec<ApmsSource>> {
+    let (tables, bait_files) = sort_files(files, None)?;
+    let source = |table: PathBuf| {
+        let describes = |file: &&PathBuf| {
+            (bait_files.len() == 1 || file.parent() == table.parent())
+                // Beside any table but their own, MiST's keys would pass for baits and preys.
+                && sort_files(vec![table.clone(), file.to_path_buf()], None).is_ok_and(|(_, own)| !own.is_empty())
+        };
+        let files = [&table].into_iter().chain(bait_files.iter().filter(describes)).cloned().collect();
+        ApmsSource { file: Files(files), ..ApmsSource::default() }
+    };
+    Ok(join_single_baits(tables.into_iter().map(source).collect()))
+}
+
 /// Joins the sources that each hold one bait or only controls, if their amounts and scores are of one kind.
-pub fn join_single_baits(sources: Vec<ApmsSource>) -> Vec<ApmsSource> {
+fn join_single_baits(sources: Vec<ApmsSource>) -> Vec<ApmsSource> {
     if sources.len() < 2 {
         return sources;
     }

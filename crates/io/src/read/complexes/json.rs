@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::organism;
 use super::raw::RawComplexes;
 use crate::read::keys::{Keys, Role};
+use crate::read::organism;
 use crate::text::Lines;
 use crate::{Error, Input, Result, SourceReport};
 

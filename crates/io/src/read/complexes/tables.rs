@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::grouping;
 use super::raw::RawComplexes;
-use super::{grouping, organism};
 use crate::Result;
 use crate::identifiers::name::is_digits;
 use crate::read::keys::{Key, Keys, Role};
-use crate::read::report_on;
+use crate::read::{organism, report_on};
 use crate::table::{Table, key};
 
 const CORUM: [&[&str]; 3] = [

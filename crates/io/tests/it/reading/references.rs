@@ -98,3 +98,158 @@ fn lists_of_proteins_and_of_complexes_keep_names_as_written() {
     assert_eq!(read::complexes(&corum, None, |_| false).unwrap()[0].members, ["P22222", "P11111"]);
     assert_eq!(read::complexes(&corum, None, |name| name == "A").unwrap()[0].members, ["B", "A"]);
 }
+
+const SETS: [[&str; 3]; 6] = [
+    ["ACTB", "ARPC2", "CAP1"],
+    ["BRD4", "CDK9", "MED1"],
+    ["COG1", "COG2", "COG3"],
+    ["EED", "EZH2", "SUZ12"],
+    ["LMNA", "LMNB1", "TMPO"],
+    ["MRE11", "NBN", "RAD50"],
+];
+
+fn lines(line: impl Fn(usize, String) -> String) -> String {
+    SETS.iter().enumerate().map(|(at, set)| line(at, set.join("\t")) + "\n").collect()
+}
+
+fn member_rows(row: impl Fn(usize, &str) -> String) -> String {
+    lines(|at, _| SETS[at].map(|member| row(at, member)).join("\n"))
+}
+
+/// Evidence that has every member of [`SETS`].
+fn measured() -> Inputs {
+    Inputs::of("pairs", member_rows(|_, member| format!("{member}\tHUB")))
+}
+
+#[test]
+fn ids_notes_and_annotations_are_no_members() {
+    for text in [
+        lines(|_, members| members),
+        lines(|at, members| format!("CPX{at}\t{members}")),
+        lines(|at, members| format!("{members}\t{}", ["curated", "from the literature"][at % 2])),
+        lines(|at, members| format!("{at}\t{members}\t0.{at}5")),
+        member_rows(|at, member| format!("set{at}\t{member}")),
+        member_rows(|at, member| format!("{member}\tRing Number {at}")),
+        "Gene_ID\tModule\n".to_owned() + &member_rows(|at, member| format!("{member}\tring {at}")),
+        "complex_id\tcomplex_name\tprotein_id\n".to_owned()
+            + &member_rows(|at, member| format!("{at}\tring\t{member}")),
+        "acc\tGO_name\tsymbol\tsource\n".to_owned()
+            + &member_rows(|at, member| format!("GO:{at}\tring {at}\t{member}\tme")),
+    ] {
+        for inputs in [Inputs::new(), measured()] {
+            assert_eq!(
+                complexes(&inputs.with("reference", &text).load()),
+                SETS.map(|set| set.join(" ")),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_other_inputs_tell_a_column_that_looks_like_members() {
+    let names = ["ARP23", "PTEFB", "COG", "PRC2", "LAMINA", "MRN"];
+    let text = lines(|at, members| format!("{}\t{members}", names[at]));
+    let loaded = measured().with("reference", text).load();
+    assert_eq!(complexes(&loaded), SETS.map(|set| set.join(" ")));
+    assert_eq!(loaded.reference.complexes[0].name, "ARP23");
+}
+
+#[test]
+fn gmt_may_have_weights_or_lack_descriptions() {
+    for text in [
+        lines(|at, members| format!("set {at}\t{members}")),
+        lines(|at, members| format!("set {at}\tD{at}\t{members}")),
+        lines(|at, members| format!("set {at}\t\t{},1.0", members.replace('\t', ",1.0\t"))),
+    ] {
+        let mut inputs = measured();
+        inputs.sources.reference = Some(inputs.file("sets.gmt", &text).into());
+        assert_eq!(complexes(&inputs.load()), SETS.map(|set| set.join(" ")), "{text}");
+    }
+}
+
+#[test]
+fn complexes_may_stand_in_columns_or_in_corums_json() {
+    let subunits = |names: &str| {
+        let subunit = |name| format!(r#"{{"swissprot": {{"uniprot_id": null, "gene_name": "{name}"}}}}"#);
+        let list = names.chars().map(subunit).collect::<Vec<_>>().join(",");
+        format!(r#"{{"complex_name": "{names}", "organism": "Human", "subunits": [{list}]}}"#)
+    };
+    for text in ["A,C\nB,D\n,E\n".to_owned(), format!("[\n{},\n{}]", subunits("AB"), subunits("CDE"))] {
+        assert_eq!(complexes(&Inputs::of("reference", &text).load()), ["A B", "C D E"], "{text}");
+    }
+}
+
+#[test]
+fn other_kinds_of_file_are_refused() {
+    for (text, word) in [
+        (
+            "!gaf-version: 2.2\nDB\tP11111\tAAA\tpart_of\tGO:1\tPMID:1\tIDA\t\tC\tname\t\tprotein\ttaxon:1\n",
+            "GAF",
+        ),
+        ("protein\tF1\tF2\tF3\nA\t5\t7\t9\nB\t2\t4\t8\n", "profiles"),
+        ("A\t0\t0.5\t9\nB\t2\t4\t0\n", "profiles"),
+        ("protein\tfraction\tintensity\nA\t1\t5\nA\t2\t7\nB\t1\t2\nB\t2\t4\n", "profiles"),
+        ("{\"nodes\": []}\n", "JSON"),
+    ] {
+        assert_mentions(&Inputs::of("reference", text).error(), &[word]);
+    }
+}
+
+#[test]
+fn predicted_complexes_are_not_known_ones() {
+    let text = "#Complex ac\tIdentifiers (and stoichiometry) of molecules in complex\tEvidence Code\n\
+                CPX-1\tA(1)|B(1)\tECO:0000353(physical)\nCPX-2\tA(0)|C(0)\tECO:0008004(machine learning)\n";
+    let loaded = Inputs::of("reference", text).load();
+    assert_eq!((complexes(&loaded), dropped(&loaded.reports[0], "predicted")), (vec!["A B".into()], 1));
+}
+
+#[test]
+fn a_maps_own_files_read_back() {
+    use plexmap_core::data::protein::{Edge, Proteins};
+    use plexmap_core::map::{Complex, Pair};
+    use plexmap_io::write::complexes::{Row, id, write_list, write_table};
+    use plexmap_io::write::export::Export;
+
+    let proteins: Proteins = ["A", "B", "C", "D", "E", "PIP1;2"].into_iter().collect();
+    let map = [0..2, 1..6].map(|range| Complex {
+        members: range.map(Protein::new).collect(),
+        score: 0.5,
+        tier: None,
+        tier_hit_rate: None,
+        support: vec![],
+        inside: None,
+        no_ms_evidence: false,
+        copied_profile: false,
+    });
+    let row = |at: usize| {
+        let members = map[at].members.iter().map(|&member| proteins.name(member).to_owned()).collect();
+        Row { id: id(at), members, ..Row::default() }
+    };
+    let rows = [row(0), row(1)];
+    let edges =
+        (1..6).flat_map(|a| (a + 1..6).map(move |b| Edge::new(Protein::new(a), Protein::new(b), 0.5)));
+    let pairs: Vec<Pair> = edges
+        .map(|edge| Pair {
+            edge,
+            probability: 0.5,
+            precision: 0.5,
+            label: None,
+            support: Default::default(),
+            copied_profile: false,
+        })
+        .collect();
+    let export = Export::new(&proteins, map.iter().zip(&rows).collect(), &pairs);
+    for ending in ["txt", "tsv", "gmt", "xlsx"] {
+        let (mut inputs, mut bytes) = (Inputs::new(), Vec::new());
+        let written = match ending {
+            "txt" => write_list(&mut bytes, map.iter().map(|complex| &complex.members), &proteins),
+            "tsv" => write_table(&mut bytes, rows.iter().cloned(), true),
+            "gmt" => export.gmt(&mut bytes),
+            _ => export.xlsx(&mut bytes),
+        };
+        written.unwrap();
+        inputs.sources.reference = Some(inputs.file(&format!("complexes.{ending}"), bytes).into());
+        assert_eq!(complexes(&inputs.load()), ["A B", "B C D E PIP1;2"], "{ending}");
+    }
+}
