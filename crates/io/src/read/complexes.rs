@@ -83,7 +83,8 @@ fn read_any(input: impl Into<Input>, organism: Option<&str>, known_only: bool) -
     if let Some(layout) = tables::Layout::of(&table)? {
         return layout.read(table, organism, known_only);
     }
-    let table = Table::open(input)?;
+    let mut table = Table::open(input)?;
+    table.skip_titles();
     if turned::fits(&table) { turned::read(table) } else { list::read(input) }
 }
 

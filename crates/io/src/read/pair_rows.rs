@@ -3,7 +3,7 @@
 use super::columns::{
     filled_columns, has_numbers, is_measured, is_numeric, kind_of, starts_with_pair_header,
 };
-use crate::identifiers::name::{Kind, is_digits};
+use crate::identifiers::name::Kind;
 use crate::table::{Row, Table};
 
 /// Whether the first row is a header.
@@ -25,11 +25,15 @@ pub fn is_pair(table: &Table, at: usize) -> bool {
             return is_score && kind_of(table, a) != Some(Kind::Number);
         }
     }
+    let among_symbols = |column: usize| {
+        let others = table.preview().skip(at + 1).filter_map(|other| Kind::of_cell(other.text(column)));
+        others.map(|kind| if kind == Kind::Symbol { 1 } else { -1 }).sum::<i32>() >= 0
+    };
     let is_gene = |column: usize| {
         let name = row.text(column);
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let recurs = |other: Row| (other.text(a) == name) != (other.text(b) == name);
-        ["ID", "Id", "ACC"].contains(&stem) && stem != name && kind_of(table, column) == Some(Kind::Symbol)
+        ["ID", "Id", "ACC"].contains(&stem) && stem != name && among_symbols(column)
             || table
                 .preview()
                 .filter(|other| other.text(a) != row.text(a) || other.text(b) != row.text(b))
@@ -42,9 +46,9 @@ pub fn is_pair(table: &Table, at: usize) -> bool {
 pub fn without_row_numbers(table: &Table) -> Vec<usize> {
     let mut filled = filled_columns(table);
     if let [first, second, third, ref rest @ ..] = filled[..] {
-        let numbers: Option<Vec<u64>> = (table.preview().map(|row| row.text(first)))
-            .map(|text| text.parse().ok().filter(|_| is_digits(text)))
-            .collect();
+        let whole =
+            |row: Row| row.try_number(first).filter(|n| *n >= 0.0 && n.fract() == 0.0).map(|n| n as u64);
+        let numbers: Option<Vec<u64>> = table.preview().map(whole).collect();
         // Runs and Entrez identifiers are numbers too, but they repeat.
         let is_index = numbers.is_some_and(|mut numbers| {
             numbers.sort_unstable();

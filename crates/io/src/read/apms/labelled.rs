@@ -10,7 +10,7 @@ use crate::read::report_on;
 use crate::table::{Row, Table, key};
 
 const REPRINT_ENDINGS: [(&str, Quantity); 3] =
-    [("_SPC", Quantity::Counts), ("_NUMSPECSTOT", Quantity::Counts), ("_INT", Quantity::Intensities)];
+    [("spc", Quantity::Counts), ("numspecstot", Quantity::Counts), ("int", Quantity::Intensities)];
 /// How far down titles may push the header.
 const FIRST_ROWS: usize = 12;
 
@@ -41,20 +41,30 @@ impl Layout {
             quantity: Quantity::Counts,
             above: at,
             below: 0,
-            preys: vec![rows[at].texts().position(|text| !text.is_empty())?],
+            preys: vec![
+                rows[at]
+                    .texts()
+                    .position(|text| key(text).starts_with("prey"))
+                    .filter(|&column| column < corner)
+                    .or(corner.checked_sub(3))?,
+            ],
             runs: (corner + 1..runs.len()).map(run).collect(),
         })
     }
 
     fn reprint(rows: &[Row], at: usize) -> Option<Self> {
         let (header, next) = (rows[at], *rows.get(at + 1)?);
-        let find = |name: &str| header.texts().take(8).position(|text| text == name);
-        let preys = [Some(find("PROTID")?), find("GENEID")].into_iter().flatten().collect();
-        let (ending, quantity) = REPRINT_ENDINGS
-            .into_iter()
-            .find(|(ending, _)| header.texts().any(|text| text.ends_with(ending)))?;
-        let named =
-            || header.texts().enumerate().filter_map(|(at, text)| Some((at, text.strip_suffix(ending)?)));
+        let find = |name: &str| header.texts().position(|text| text.len() < 10 && key(text) == name);
+        let preys = [Some(find("protid")?), find("geneid")].into_iter().flatten().collect();
+        let ending_in = |ending: &'static str| {
+            header.texts().enumerate().filter_map(move |(column, text)| {
+                let (run, last) = text.rsplit_once(['_', ' '])?;
+                last.eq_ignore_ascii_case(ending).then_some((column, run))
+            })
+        };
+        let (ending, quantity) =
+            REPRINT_ENDINGS.into_iter().find(|(ending, _)| ending_in(ending).next().is_some())?;
+        let named = || ending_in(ending);
         let has_baits = named().all(|(column, _)| next.try_number(column).is_none());
         let run = |(column, name): (usize, &str)| {
             (column, name.to_owned(), if has_baits { next.text(column) } else { name }.to_owned())

@@ -40,10 +40,14 @@ fn holds_profiles(table: &Table) -> bool {
     columns.truncate(MOST_COLUMNS);
     let numeric: Vec<usize> = columns.iter().copied().filter(|&column| has_numbers(table, column)).collect();
     let is_amount = |number: f64| number <= 0.0 || number.fract() > 0.0;
-    let has_amounts =
-        |column: &&usize| table.preview().any(|row| row.try_number(**column).is_some_and(is_amount));
+    // A list of Entrez identifiers may have a stray 0 for a member that has none.
+    let has_amounts = |column: &&usize| {
+        let numbers = || table.preview().filter_map(|row| row.try_number(**column)).filter(|n| !n.is_nan());
+        numbers().filter(|&number| is_amount(number)).count() * 5 > numbers().count()
+    };
     let has_header = first.texts().take(MOST_COLUMNS).any(names_proteins);
     let is_full = table.preview().all(|row| row.len() >= first.len());
     numeric.len() * 2 > columns.len()
-        && (numeric.iter().filter(has_amounts).count() >= 3 || has_header && is_full && numeric.len() >= 3)
+        && (numeric.iter().filter(has_amounts).count() >= 3.max(numeric.len() / 4)
+            || has_header && is_full && numeric.len() >= 3)
 }

@@ -175,7 +175,9 @@ fn complexes_may_stand_in_columns_or_in_corums_json() {
         let list = names.chars().map(subunit).collect::<Vec<_>>().join(",");
         format!(r#"{{"complex_name": "{names}", "organism": "Human", "subunits": [{list}]}}"#)
     };
-    for text in ["A,C\nB,D\n,E\n".to_owned(), format!("[\n{},\n{}]", subunits("AB"), subunits("CDE"))] {
+    for text in
+        ["Our complexes\nA,C\nB,D\n,E\n".to_owned(), format!("[\n{},\n{}]", subunits("AB"), subunits("CDE"))]
+    {
         assert_eq!(complexes(&Inputs::of("reference", &text).load()), ["A B", "C D E"], "{text}");
     }
 }
@@ -194,6 +196,8 @@ fn other_kinds_of_file_are_refused() {
     ] {
         assert_mentions(&Inputs::of("reference", text).error(), &[word]);
     }
+    let entrez = "0 71 52\n63 0 34\n15 86 0\n27 98\n49 11 72\n33 54 25\n56 17 88\n";
+    assert_eq!(Inputs::of("reference", entrez).load().reference.complexes.len(), 7);
 }
 
 #[test]
