@@ -1,5 +1,6 @@
 //! Which runs are controls, and which bait the others have: by the source's keys, or else by their labels.
 
+use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,7 +34,7 @@ pub fn apply(screen: &mut RawScreen, source: &ApmsSource, by_labels: bool, path:
     let mut labelled_controls = FxHashSet::default();
     for row in rows {
         let (bait, run) = (row.bait, row.run);
-        if !settled.contains_key(&(bait, run)) {
+        if let Entry::Vacant(unsettled) = settled.entry((bait, run)) {
             let label = format!("{} {}", baits.shown(bait), runs.text(run));
             let mut set = entries.iter().filter(|e| e.0.contains(&bait) || e.1.contains(&run)).map(|e| e.2);
             let first = set.next();
@@ -56,7 +57,7 @@ pub fn apply(screen: &mut RawScreen, source: &ApmsSource, by_labels: bool, path:
                     (bait, run, is_control)
                 }
             };
-            settled.insert((bait, run), verdict);
+            unsettled.insert(verdict);
         }
         let (own_bait, own_run, is_control) = settled[&(bait, run)];
         row.is_control = is_control || row.is_control && own_run == run;
