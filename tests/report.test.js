@@ -18,7 +18,7 @@ const awkward = JSON.parse(read("awkward.json"));
 const complexes = read("complexes.txt")
   .trim()
   .split("\n")
-  .map((line) => line.split("\t"));
+  .map((line) => line.split("\t").map(decodeURIComponent));
 const [header, ...lines] = read("complexes.tsv")
   .split("\n")
   .filter(Boolean)
@@ -52,7 +52,10 @@ function onPage(name, hash, body, width = 1366) {
     page.on("console", (message) => faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("dialog", (dialog) => faults.push(dialog.message()));
-    page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url().startsWith(pathToFileURL(folder).href) || faults.push(request.url()),
+    );
     await page.goto(address + hash);
     await body(page);
     assert.equal(await page.locator("img, u, i").count(), 0, "a name became markup");
@@ -153,6 +156,20 @@ onPage("a complex opens by keyboard, and again from its link", "#complexes?q=SEP
 
   const [saved] = await Promise.all([page.waitForEvent("download"), page.click("#network button")]);
   assert.match(readFileSync(await saved.path(), "utf8"), /^<svg .*&lt;\/script&gt;/s);
+});
+
+onPage("gene names are shown and found, beside their identifiers", "", async (page) => {
+  const [member] = read("genes/complexes.txt").split("\t");
+  const gene = member.replace("SIM", "Gene");
+  await page.goto(pathToFileURL(join(folder, "genes/report.html")).href);
+  for (const query of [gene.toLowerCase(), member]) {
+    await page.fill("#q", query);
+    assert.ok((await listed(page)).includes("C1"));
+    assert.equal(await page.locator("#list mark").first().textContent(), gene);
+  }
+  await page.getByRole("link", { name: "C1", exact: true }).click();
+  await page.locator("#members button", { hasText: `${gene} (${member})` }).waitFor();
+  assert.ok((await page.locator("#network .node text").allTextContents()).includes(gene));
 });
 
 const addition = rows.find((row) => row.overlap_class === "half");

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import awkward_map
@@ -18,6 +19,10 @@ Complexes = dict[str, list[str]]
 Scores = dict[frozenset[str], float]
 
 
+def names(escaped: list[str]) -> list[str]:
+    return [unquote(name) for name in escaped]
+
+
 @pytest.fixture(scope="module")
 def run(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("map")
@@ -28,7 +33,7 @@ def run(tmp_path_factory: pytest.TempPathFactory) -> Path:
 @pytest.fixture(scope="module")
 def complexes(run: Path) -> Complexes:
     lines = (run / "complexes.txt").read_text().splitlines()
-    found = {f"C{number}": line.split("\t") for number, line in enumerate(lines, 1)}
+    found = {f"C{number}": names(line.split("\t")) for number, line in enumerate(lines, 1)}
     assert set(awkward_map.PROTEINS) <= {name for members in found.values() for name in members}
     return found
 
@@ -38,7 +43,7 @@ def scores(run: Path, complexes: Complexes) -> Scores:
     inside = {frozenset(pair) for members in complexes.values() for pair in combinations(members, 2)}
     with gzip.open(run / "pairs.tsv.gz", "rt") as table:
         rows = csv.DictReader(table, delimiter="\t")
-        kept = {frozenset((row["protein_a"], row["protein_b"])): float(row["score"]) for row in rows}
+        kept = {frozenset(names([row["protein_a"], row["protein_b"]])): float(row["score"]) for row in rows}
     return {pair: score for pair, score in kept.items() if pair in inside}
 
 
@@ -73,7 +78,7 @@ def test_graphml(run: Path, complexes: Complexes, scores: Scores) -> None:
 
 def test_gmt(run: Path, complexes: Complexes) -> None:
     lines = [line.split("\t") for line in export(run, "map.gmt").read_text().splitlines()]
-    assert {cells[0]: cells[2:] for cells in lines} == complexes
+    assert {cells[0]: names(cells[2:]) for cells in lines} == complexes
     assert any(awkward_map.COMPLEX in cells[1] for cells in lines)
 
 
@@ -82,7 +87,7 @@ def test_xlsx(run: Path, complexes: Complexes, scores: Scores) -> None:
     assert {cell.data_type for sheet in workbook for row in sheet for cell in row} == {"s", "n"}
     header, *rows = workbook["Complexes"].values
     table = [dict(zip(header, row, strict=True)) for row in rows]
-    assert {row["id"]: row["members"].split() for row in table} == complexes
+    assert {row["id"]: names(row["members"].split()) for row in table} == complexes
     assert all(row["size"] == len(complexes[row["id"]]) for row in table)
     assert awkward_map.COMPLEX in {row["best_match"] for row in table}
     assert grouped(row[:2] for row in list(workbook["Members"].values)[1:]) == complexes
@@ -108,3 +113,15 @@ def test_figures_are_well_formed_and_keep_names_as_text(run: Path) -> None:
     }
     assert {"sizes", "precision_recall", "importance", "go", "string", "coelution"} <= texts.keys()
     assert awkward_map.SOURCE in texts["overlap"]
+
+
+def test_gene_names_stand_beside_identifiers(run: Path) -> None:
+    network = RawCX2NetworkFactory().get_cx2network(str(export(run / "genes", "map.cx2")))
+    graph = networkx.read_graphml(export(run / "genes", "map.graphml"))
+    nodes = [*(node["v"] for node in network.get_nodes().values()), *graph.nodes.values()]
+    found = [(node["name"], node[key]) for node in nodes for key in ("gene", "label")]
+    workbook = openpyxl.load_workbook(export(run / "genes", "map.xlsx"))
+    for sheet, name, gene in [("Complexes", 1, -1), ("Members", 1, -1), ("Pairs", 0, -2), ("Pairs", 1, -1)]:
+        found += [(row[name], row[gene]) for row in list(workbook[sheet].values)[1:]]
+    assert found
+    assert all(gene == name.replace("SIM", "Gene") for name, gene in found)

@@ -1,11 +1,14 @@
 //! From a name of any usual kind to the one name that a protein has in a run.
 
+pub mod escape;
+mod genes;
 mod map;
 pub(crate) mod name;
 
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
+pub use genes::GeneNames;
 use name::Reject;
 
 /// An identifier map. The default has none, and takes names as written.
@@ -48,11 +51,10 @@ impl Identifiers {
     /// Decoys, contaminants and names that a spreadsheet turned into dates stand for none.
     pub fn resolve(&self, name: &str) -> Option<String> {
         let members = name::members(name).ok()?;
-        let found = members.iter().find_map(|member| self.find(member).ok());
-        found.map(|(protein, _)| protein.to_owned())
+        members.iter().find_map(|member| Some(self.find(escape::read(member).trim()).ok()?.0.to_owned()))
     }
 
-    /// The previous symbols, aliases and accessions that resolve to `protein`.
+    /// The other symbols, aliases and accessions that resolve to `protein`.
     pub fn aliases(&self, protein: &str) -> Vec<&str> {
         let gene = self.genes.binary_search_by(|gene| gene.as_str().cmp(protein));
         let positions = gene.ok().and_then(|gene| self.aliases.get(gene)).into_iter().flatten();

@@ -17,7 +17,7 @@ pub mod validation;
 pub mod write;
 
 pub use error::{Error, Result};
-pub use identifiers::Identifiers;
+pub use identifiers::{GeneNames, Identifiers, escape};
 pub use input::Input;
 pub use load::{Loaded, Tables, load, load_tables};
 pub use resolver::Resolver;

@@ -3,6 +3,7 @@
 mod annotations;
 mod apms;
 mod choice;
+mod gene_names;
 mod identifier_columns;
 mod mismatch;
 mod naming;
@@ -26,13 +27,15 @@ pub use tables::Tables;
 
 use crate::input::Pipes;
 use crate::sources::ProfileSource;
-use crate::{Error, Identifiers, Resolver, Result, SourceKind, SourceReport, Sources};
+use crate::{Error, GeneNames, Identifiers, Resolver, Result, SourceKind, SourceReport, Sources};
 
+#[derive(Default)]
 pub struct Loaded {
     pub evidence: Evidence,
     /// Empty if none was given.
     pub reference: Reference,
     pub identifiers: Identifiers,
+    pub genes: GeneNames,
     /// One for each source, then the reference's.
     pub reports: Vec<SourceReport>,
 }
@@ -76,7 +79,7 @@ pub fn profile_table(
         ..Sources::default()
     })?;
     let (mut raw, job) = (read_all(&jobs)?.remove(0), &jobs[0]);
-    let proteins =
+    let (proteins, _) =
         naming::assign(raw.keys().into_iter().map(|keys| (0, keys)).collect(), identifiers, known)?;
     let mut evidence = Evidence::default();
     build(job, raw, &mut evidence, &mut Reference::default())?;
@@ -95,7 +98,7 @@ fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Resul
             .into_iter()
             .map(move |keys| (2 * at + usize::from(keys.role == crate::read::keys::Role::Bait), keys))
     });
-    let proteins = naming::assign(names.collect(), &identifiers, &Proteins::default())?;
+    let (proteins, genes) = naming::assign(names.collect(), &identifiers, &Proteins::default())?;
     let parts: Vec<Result<_>> = (jobs, raws)
         .into_par_iter()
         .with_max_len(1)
@@ -119,7 +122,7 @@ fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Resul
         built.push(source);
     }
     let reports = overlap::measure(built, &evidence.proteins, identifiers.has_map());
-    Ok(Loaded { evidence, reference, identifiers, reports })
+    Ok(Loaded { evidence, reference, identifiers, genes, reports })
 }
 
 /// Adds one source to `evidence` or `reference`, and gives its report and its sorted proteins.

@@ -13,7 +13,7 @@ mod proteins;
 pub use complexes::{NamedComplex, complexes};
 pub use guess::{FileKind, guess, skim};
 pub use pairs::{EdgeList, edges, pairs};
-pub use proteins::proteins;
+pub use proteins::{proteins, proteins_among};
 
 pub use crate::load::profile_table;
 use crate::table::Table;

@@ -10,7 +10,14 @@ use super::record::{Open, Packed, Save, convert, records};
 use crate::{Loaded, identifiers, summary};
 
 records! {
-    struct Inputs for Loaded { evidence: Evidence, reference: Reference, identifiers: Identifiers, reports: Vec<Report> };
+    struct Inputs for Loaded {
+        evidence: Evidence,
+        reference: Reference,
+        identifiers: Identifiers,
+        reports: Vec<Report>,
+        #[serde(default)]
+        genes: GeneNames,
+    };
     struct Evidence for evidence::Evidence {
         proteins: Names,
         apms: Vec<Screen>,
@@ -79,6 +86,16 @@ pub struct Names {
 convert!(Names, Proteins,
     save: |proteins| Self { names: proteins.names().to_vec() },
     open: |Self { names }| names.is_sorted_by(|a, b| a < b).then(|| names.into_iter().collect()),
+);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct GeneNames {
+    by_protein: Vec<Vec<String>>,
+}
+
+convert!(GeneNames, identifiers::GeneNames,
+    save: |genes| Self { by_protein: genes.by_protein.clone() },
+    open: |Self { by_protein }| Some(identifiers::GeneNames { by_protein }),
 );
 
 #[derive(Serialize, Deserialize)]

@@ -83,6 +83,8 @@ records! {
         go_empirical_p: Option<f64>,
         string_score: Option<f32>,
         min_coelution: Option<f32>,
+        #[serde(default)]
+        member_genes: Vec<String>,
     };
     enum OverlapClass for novelty::OverlapClass { Full, Half, Less };
     enum Novelty for novelty::Novelty { Identical, Subset, Novel };

@@ -1,9 +1,10 @@
 //! Reads the HGNC table, UniProt exports and two-column maps.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::name::{self, Kind};
 use super::{Entry, Identifiers, Standing, caseless};
@@ -37,8 +38,12 @@ struct Layout {
     /// The first of these that is filled names the gene.
     symbol: Vec<usize>,
     others: Vec<(usize, Standing)>,
-    /// HGNC's column that tells protein-coding genes from the rest.
+    /// HGNC's columns that tell the genes of proteins from the rest.
     locus_group: Option<usize>,
+    locus_type: Option<usize>,
+    /// HGNC's columns that mark a withdrawn symbol, and say what replaces it.
+    status: Option<usize>,
+    description: Option<usize>,
     /// Whether spaces separate the names in a cell.
     spaced: bool,
 }
@@ -53,18 +58,20 @@ impl Identifiers {
     pub fn from_input(input: impl Into<Input>) -> Result<Self> {
         let mut table = Table::open(input)?;
         let layout = layout(&mut table)?;
-        let (mut symbols, mut claims) = (Vec::new(), Vec::new());
+        let (mut symbols, mut claims, mut replaced) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(row) = table.next_row()? {
-            if layout
-                .locus_group
-                .is_some_and(|column| !row.text(column).eq_ignore_ascii_case("protein-coding gene"))
-            {
-                continue;
-            }
             let Some(symbol) = layout.symbol.iter().find_map(|&column| layout.names(row, column).next())
             else {
                 continue;
             };
+            if let Some(successors) = layout.successors(row, symbol) {
+                let symbol = symbol.trim_suffix("~withdrawn");
+                replaced.extend(successors.map(|successor| (symbol.to_owned(), successor.to_owned())));
+                continue;
+            }
+            if !layout.has_protein(row) {
+                continue;
+            }
             let at = symbols.len() as u32;
             symbols.push(symbol.to_owned());
             claims.push((symbol.to_owned(), Standing::Symbol, at));
@@ -79,16 +86,47 @@ impl Identifiers {
         if symbols.is_empty() {
             return Err(table.error("the identifier map names no protein"));
         }
-        // HGNC gives one accession to all the genes of an identical protein; the last of them stands for it.
+        let rows: FxHashMap<&String, u32> = symbols.iter().zip(0..).collect();
+        claims.extend(
+            replaced.into_iter().filter_map(|(old, new)| Some((old, Standing::Previous, *rows.get(&new)?))),
+        );
+        let symbols = join_identical(&symbols, &claims);
         Ok(settle(&symbols, claims, table.column(&["hgnc_id"]).is_some()))
     }
 }
 
 impl Layout {
+    /// If the row is withdrawn, the words after "see" in its description, which are the symbols that replace it.
+    fn successors<'a>(&self, row: Row<'a>, symbol: &str) -> Option<impl Iterator<Item = &'a str> + use<'a>> {
+        let text = |column: Option<usize>| column.map_or_default(|column| row.text(column));
+        let is_withdrawn =
+            [text(self.status), symbol].iter().any(|text| text.to_lowercase().ends_with("withdrawn"));
+        let words = text(self.description).split([' ', ',']).skip_while(|word| *word != "see").skip(1);
+        is_withdrawn.then_some(words)
+    }
+
+    /// HGNC files antibodies, T cell receptors and clustered genes such as `UGT1A1` under "other".
+    fn has_protein(&self, row: Row) -> bool {
+        let text = |column: Option<usize>| column.map(|column| row.text(column).to_lowercase());
+        let types = ["immunoglobulin gene", "t cell receptor gene", "complex locus constituent"];
+        let accessions = self.others.iter().filter(|(_, standing)| *standing == Standing::Accession);
+        match text(self.locus_group).as_deref() {
+            None | Some("protein-coding gene") => true,
+            Some("other") => {
+                text(self.locus_type).is_none_or(|own| types.contains(&&*own))
+                    || accessions
+                        .flat_map(|&(column, _)| self.names(row, column))
+                        .any(|name| Kind::of(name) == Kind::UniProt)
+            }
+            Some(_) => false,
+        }
+    }
+
     fn names<'a>(&self, row: Row<'a>, column: usize) -> impl Iterator<Item = &'a str> {
         let spaced = self.spaced;
         let words = row.text(column).split(move |c| spaced && c == ' ').filter(|word| !word.is_empty());
-        words.flat_map(|word| name::members(word).unwrap_or_default())
+        // In a map, a comma and a space always separate names.
+        words.flat_map(|word| word.split(", ")).flat_map(|word| name::members(word).unwrap_or_default())
     }
 }
 
@@ -111,6 +149,8 @@ fn layout(table: &mut Table) -> Result<Layout> {
     {
         others.extend(names.iter().filter_map(|name| table.column(&[name])).map(|column| (column, standing)));
     }
+    // UniProt lists all the genes of an identical protein in the cell of its symbol.
+    others.extend(entry.filter(|&entry| entry != symbol).map(|_| (symbol, Standing::Alias)));
     for &column in &filled {
         let is_name = filled.len() == 2
             || table
@@ -125,6 +165,9 @@ fn layout(table: &mut Table) -> Result<Layout> {
         symbol: [Some(symbol), table.column(&["Gene Names"]), entry].into_iter().flatten().collect(),
         others,
         locus_group: table.column(&["locus_group"]),
+        locus_type: table.column(&["locus_type"]),
+        status: table.column(&["status"]),
+        description: table.column(&["Approved name", "name"]),
         spaced: entry.is_some(),
     })
 }
@@ -139,7 +182,24 @@ fn target(table: &Table, filled: &[usize]) -> Option<usize> {
     Some(if rank(first) > rank(second) { first } else { second })
 }
 
-/// Gives each name to the gene with the best claim that no other gene shares.
+/// Each row's symbol, once genes with the same UniProt accessions have become one protein, named by the last of them.
+fn join_identical(symbols: &[String], claims: &[Claim]) -> Vec<String> {
+    let mut accessions = FxHashMap::<&String, BTreeSet<&str>>::default();
+    for (name, standing, row) in claims {
+        if *standing == Standing::Accession && Kind::of(name) == Kind::UniProt {
+            accessions.entry(&symbols[*row as usize]).or_default().insert(name);
+        }
+    }
+    let mut last = FxHashMap::<&BTreeSet<&str>, &String>::default();
+    for (&symbol, own) in &accessions {
+        let kept = last.entry(own).or_insert(symbol);
+        *kept = std::cmp::max_by(*kept, symbol, |a, b| natural(a, b).then(a.cmp(b)));
+    }
+    symbols.iter().map(|symbol| accessions.get(symbol).map_or(symbol, |own| last[own]).clone()).collect()
+}
+
+/// Gives each name to the gene with the best claim that no other gene shares. With `share_accessions`, an
+/// accession of several genes goes to the last.
 fn settle(symbols: &[String], mut claims: Vec<Claim>, share_accessions: bool) -> Identifiers {
     let mut genes = symbols.to_vec();
     genes.sort_unstable();
@@ -157,8 +217,8 @@ fn settle(symbols: &[String], mut claims: Vec<Claim>, share_accessions: bool) ->
             equals.iter().max_by(|a, b| natural(&genes[a.2 as usize], &genes[b.2 as usize])).cloned()
         };
         let winner = rivals.chunk_by(|a, b| a.1 == b.1).find(is_settled).and_then(last_gene);
-        if let Some((_, standing, gene)) = winner
-            && standing != Standing::Symbol
+        if let Some((ref name, _, gene)) = winner
+            && *name != genes[gene as usize]
         {
             aliases[gene as usize].push(entries.len() as u32);
         }

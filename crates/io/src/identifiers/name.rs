@@ -80,7 +80,7 @@ pub fn members(cell: &str) -> Result<Vec<&str>, Reject> {
     if is_grouped_number(cell) {
         return Err(Reject::Garbled);
     }
-    let (mut members, mut dated) = (Vec::new(), false);
+    let (mut members, mut dated) = (Vec::<&str>::new(), false);
     for part in split(cell) {
         let part = part.trim().trim_start_matches(['\'', '>']);
         let starts =
@@ -91,45 +91,111 @@ pub fn members(cell: &str) -> Result<Vec<&str>, Reject> {
                 return Err(Reject::Decoy);
             }
         } else if CONTAMINANTS.iter().any(|start| starts(part, start) || starts(name, start)) {
-            return Err(Reject::Contaminant);
+            // A late contaminant only shares peptides with the leading protein, unless it is that protein.
+            if members.first().is_none_or(|&first| mentions(part, first)) {
+                return Err(Reject::Contaminant);
+            }
         } else if name.contains(char::is_control) {
             return Err(Reject::Garbled);
         } else if is_date(name) {
             dated = true;
-        } else if !BLANKS.iter().any(|blank| name.eq_ignore_ascii_case(blank)) {
+        } else if !is_blank(name) {
             members.push(name);
         }
     }
     if members.is_empty() { Err(if dated { Reject::Date } else { Reject::Blank }) } else { Ok(members) }
 }
 
+/// Whether a contaminant's name holds `protein`, as `CON__P35908v2` holds `P35908`.
+fn mentions(contaminant: &str, protein: &str) -> bool {
+    let is_whole = |(at, _)| {
+        !contaminant[..at].ends_with(char::is_alphanumeric)
+            && !contaminant[at + protein.len()..]
+                .starts_with(|c: char| c.is_ascii_digit() || c.is_uppercase())
+    };
+    contaminant.match_indices(protein).any(is_whole)
+}
+
 fn split(cell: &str) -> Vec<&str> {
-    // Plant genes are named like `PIP1;2`.
-    if cell.split_once(';').is_some_and(|(gene, copy)| copy.len() <= 2 && is_digits(copy) && !is_digits(gene))
-    {
-        return vec![cell];
-    }
+    let is_word =
+        |text: &str| Kind::of(text.trim()) == Kind::Symbol && text.trim() != "NA" && !is_blank(text.trim());
+    // Plant genes are named like `PIP1;2`, yeast's like `ARG5,6`, and enzymes like `1,4-beta-xylanase`.
+    let is_copy = |gene: &str, copy: &str| copy.len() <= 2 && is_digits(copy) && is_word(gene);
+    let is_numbered = |a: &str, b: &str| is_digits(b) && is_word(a) || is_digits(a) && is_word(b);
     let mut parts = Vec::new();
-    for part in cell.split(';') {
+    for part in split_unless(cell, ';', is_copy) {
         let is_fasta = ["sp|", "tr|", "gi|"].iter().any(|database| part.contains(database));
         match is_fasta {
             true if part.trim().contains(' ') => parts.push(part),
             true => parts.extend(part.split(',')),
-            false => parts.extend(part.split([',', '|']).flat_map(|part| part.split("///"))),
+            false => {
+                for part in part.split('|').flat_map(|part| part.split("///")) {
+                    parts.extend(split_unless(part, ',', |a, b| is_numbered(a, b) || is_prose(a, b)));
+                }
+            }
         }
     }
     parts
 }
 
-/// Takes off a FASTA header's frame, an isoform, a version, or the `.0` of a number read as a float.
+/// Splits at each separator, unless the texts on its two sides are of one name.
+fn split_unless(text: &str, separator: char, is_one: impl Fn(&str, &str) -> bool) -> Vec<&str> {
+    let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
+    for (before, after) in text.split(separator).zip(text.split(separator).skip(1)) {
+        end += before.len() + 1;
+        if !is_one(before.trim(), after.trim_end()) {
+            parts.push(&text[start..end - 1]);
+            start = end;
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// Whether a comma is punctuation, as in `Actin, cytoplasmic 1` or `Tubulin, gamma`.
+fn is_prose(before: &str, after: &str) -> bool {
+    let is_word = |word: &str| word.len() > 4 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    before.contains(' ') || after.trim().contains(' ') || after.strip_prefix(' ').is_some_and(is_word)
+}
+
+fn is_blank(name: &str) -> bool {
+    BLANKS.iter().any(|blank| name.eq_ignore_ascii_case(blank))
+}
+
+/// Takes off a FASTA header's frame, an isoform, a gene model, a version, or the `.0` of a number read as a float.
 fn bare(name: &str) -> &str {
     let framed = name.strip_prefix("sp|").or_else(|| name.strip_prefix("tr|"));
     let name = framed.and_then(|rest| rest.split('|').next()).unwrap_or(name).trim();
     let name = name.strip_prefix("UniProtKB:").or_else(|| name.strip_prefix("uniprotkb:")).unwrap_or(name);
+    if let Some(locus) = locus(name) {
+        return locus;
+    }
     let Some((start, rest)) = name.split_once(['-', '.']) else { return name };
     let is_float = is_digits(start) && name[start.len()..].trim_end_matches('0') == ".";
     let is_form = is_accession(start) && (is_digits(rest) || rest.contains("PRO_"));
     if is_float || is_form || is_ensembl(start) && is_digits(rest) { start } else { name }
+}
+
+/// The locus of a plant's gene model, as in `AT1G01010.2`, `Cre01.g000050.t1.2` or `Zm00001d027230_P001`, or a
+/// RefSeq protein without its version. Other names with a number after a point, as `AC3.10`, are genes of their own.
+fn locus(name: &str) -> Option<&str> {
+    let is_locus = |stem: &str| {
+        let lead = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_chromosome = |text: &str| {
+            text.contains(|c: char| c.is_ascii_digit())
+                || ["ATC", "ATM"].iter().any(|own| text.eq_ignore_ascii_case(own))
+        };
+        stem.len() - lead.len() >= 5
+            && (lead.strip_suffix(['g', 'G']).is_some_and(is_chromosome)
+                || lead.starts_with("Zm0")
+                || ["NP_", "XP_", "YP_", "WP_"].contains(&lead))
+    };
+    let is_model = |rest: &str| match rest.strip_prefix('.') {
+        Some(rest) => rest.split('.').all(|part| part == "p" || is_digits(part.trim_prefix('t'))),
+        None => ["_P", "_T"].iter().any(|mark| rest.strip_prefix(mark).is_some_and(is_digits)),
+    };
+    let mut cuts = name.match_indices(['.', '_']).map(|(at, _)| name.split_at(at));
+    cuts.find(|(stem, rest)| is_locus(stem) && is_model(rest)).map(|(stem, _)| stem)
 }
 
 /// Whether a row or a column is named like a spreadsheet's summary.

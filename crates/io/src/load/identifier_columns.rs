@@ -1,9 +1,28 @@
 //! The columns by which a file could name its proteins.
 
+use rustc_hash::FxHashMap;
+
+use crate::identifiers::escape;
 use crate::identifiers::name::{self, Reject};
 use crate::read::keys::{Key, Keys};
 
 type Group<'a> = std::result::Result<Vec<&'a str>, Reject>;
+
+/// The names that one file has in plexmap's escape, and what they stand for.
+pub struct Unescaped<'a>(FxHashMap<&'a str, String>);
+
+impl<'a> Unescaped<'a> {
+    pub fn new(keys: &'a Keys) -> Self {
+        let cells = (0..keys.len() as Key).flat_map(|key| keys.cells(key)).filter(|cell| cell.contains('%'));
+        let names = cells.flat_map(|cell| name::members(cell).unwrap_or_default());
+        Self(names.map(|name| (name, escape::read(name).trim().to_owned())).collect())
+    }
+
+    fn members(&'a self, cell: &'a str) -> Group<'a> {
+        let plain = |name| self.0.get(name).filter(|plain| !plain.is_empty()).map_or(name, String::as_str);
+        Ok(name::members(cell)?.into_iter().map(plain).collect())
+    }
+}
 
 /// One file's keys, split into the members of their groups.
 pub struct IdentifierColumns<'a> {
@@ -14,12 +33,12 @@ pub struct IdentifierColumns<'a> {
 }
 
 impl<'a> IdentifierColumns<'a> {
-    pub fn new(source: usize, keys: &'a Keys) -> Self {
+    pub fn new(source: usize, keys: &'a Keys, unescaped: &'a Unescaped<'a>) -> Self {
         let column = |position: usize| {
             // A matrix has names that a list lacks: those of only zeros, or only in controls.
             let group = |key: Key| {
                 if keys.uses[key as usize] > 0 {
-                    name::members(keys.cell(key, position))
+                    unescaped.members(keys.cell(key, position))
                 } else {
                     Err(Reject::Blank)
                 }

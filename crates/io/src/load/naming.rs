@@ -5,13 +5,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::choice::{self, Support};
-use super::identifier_columns::IdentifierColumns;
+use super::gene_names;
+use super::identifier_columns::{IdentifierColumns, Unescaped};
 use crate::identifiers::Standing;
 use crate::identifiers::name::{Kind, Reject};
 use crate::read::apms::baits::name_parts;
 use crate::read::keys::{Key, Keys, Role};
 use crate::summary::some_of;
-use crate::{Error, Identifiers, Result, SourceReport, limits};
+use crate::{Error, GeneNames, Identifiers, Result, SourceReport, limits};
 
 /// How a key came by its protein.
 struct Found<'a> {
@@ -28,14 +29,17 @@ enum Namer<'a> {
     Overlap(Support<'a>),
 }
 
-/// Fills in the proteins and the report of each `(source, keys)`, and gives all proteins.
+/// Fills in the proteins and the report of each `(source, keys)`, and gives all proteins. With no map, it
+/// also gives the gene names that their rows carry.
 pub fn assign(
     mut all: Vec<(usize, &mut Keys)>,
     identifiers: &Identifiers,
     known: &Proteins,
-) -> Result<Proteins> {
-    let tables: Vec<IdentifierColumns> =
-        all.par_iter().map(|(source, keys)| IdentifierColumns::new(*source, keys)).collect();
+) -> Result<(Proteins, GeneNames)> {
+    let unescaped: Vec<Unescaped> = all.par_iter().map(|(_, keys)| Unescaped::new(keys)).collect();
+    let tables: Vec<IdentifierColumns> = (all.par_iter().zip(&unescaped))
+        .map(|((source, keys), unescaped)| IdentifierColumns::new(*source, keys, unescaped))
+        .collect();
     let (namer, chosen): (Namer, Vec<Option<usize>>) = if identifiers.has_map() {
         (Namer::Map(identifiers), tables.iter().map(|table| table.fullest_column(identifiers)).collect())
     } else {
@@ -56,10 +60,13 @@ pub fn assign(
     let find =
         |names: Vec<Option<&str>>| names.into_iter().map(|name| proteins.find(name?)).collect::<Vec<_>>();
     let found: Vec<_> = named.into_par_iter().map(|(names, report)| (find(names), report)).collect();
+    let rows = tables.iter().zip(found.iter().map(|(proteins, _)| &proteins[..]));
+    let genes =
+        if identifiers.has_map() { GeneNames::default() } else { gene_names::collect(rows, &proteins) };
     for ((_, keys), found) in all.iter_mut().zip(found) {
         (keys.proteins, keys.report) = found;
     }
-    Ok(proteins)
+    Ok((proteins, genes))
 }
 
 impl<'a> IdentifierColumns<'a> {
@@ -174,13 +181,22 @@ impl<'a> IdentifierColumns<'a> {
                 self.keys.labels.join(", ")
             ));
         }
-        let labelled = found.iter().filter(|one| one.from_label);
-        let mut labelled: Vec<String> =
-            labelled.map(|one| format!("{} as {}", one.written, one.protein)).collect();
-        labelled.sort_unstable();
-        if !labelled.is_empty() {
-            report.note(format!("bait labels were read: {}", some_of(&labelled, 8)));
-        }
+        let mut note_renamed = |what: &str, applies: fn(&&Found) -> bool| {
+            let mut renamed: Vec<String> = found
+                .iter()
+                .filter(applies)
+                .map(|one| format!("{} as {}", one.written, one.protein))
+                .collect();
+            renamed.sort_unstable();
+            renamed.dedup();
+            if !renamed.is_empty() {
+                report.note(format!("{what}: {}", some_of(&renamed, 8)));
+            }
+        };
+        note_renamed("bait labels were read", |one| one.from_label);
+        note_renamed("genes of one accession are one protein", |one| {
+            !one.from_label && one.standing == Standing::Symbol && one.written != one.protein
+        });
     }
 }
 

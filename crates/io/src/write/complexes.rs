@@ -1,9 +1,12 @@
 //! The map as `complexes.txt`, a line of members for each complex, and as `complexes.tsv`, which annotates them.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use plexmap_core::data::protein::{Protein, Proteins};
 use plexmap_core::evaluate::novelty::{Novelty, OverlapClass};
+
+use crate::escape;
 
 /// One row of `complexes.tsv`. An empty cell is `None`, or an empty list.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,7 +26,7 @@ pub struct Row {
 
     pub flags: Vec<String>,
     pub best_match: Option<String>,
-    /// Every member of the reference complex, separated by spaces.
+    /// Every member of the reference complex, escaped and separated by spaces.
     pub best_match_members: String,
     pub overlap_score: f32,
     pub overlap_class: OverlapClass,
@@ -38,6 +41,9 @@ pub struct Row {
     pub go_empirical_p: Option<f64>,
     pub string_score: Option<f32>,
     pub min_coelution: Option<f32>,
+
+    /// In the order of `members`, and escaped. Empty if the run has no gene names.
+    pub member_genes: Vec<String>,
 }
 
 /// A column's name, and how its cells are written.
@@ -45,7 +51,7 @@ type Column = (&'static str, fn(&Row) -> String);
 
 const COLUMNS: [Column; 15] = [
     ("id", |row| row.id.clone()),
-    ("members", |row| row.members.join(" ")),
+    ("members", |row| names(&row.members)),
     ("size", |row| row.size.to_string()),
     ("score", |row| cell(row.score, |score| score.to_string())),
     ("tier", |row| cell(row.tier, |tier| tier.to_string())),
@@ -53,22 +59,24 @@ const COLUMNS: [Column; 15] = [
     ("member_support", |row| list(&row.member_support)),
     ("inside", |row| row.inside.clone().unwrap_or_default()),
     ("flags", |row| row.flags.join(" ")),
-    ("best_match", |row| row.best_match.clone().unwrap_or_default()),
+    ("best_match", |row| escape::text(row.best_match.as_deref().unwrap_or_default()).into()),
     ("best_match_members", |row| row.best_match_members.clone()),
     ("overlap_score", |row| rounded(row.overlap_score)),
     ("overlap_class", |row| row.overlap_class.name().into()),
     ("novelty", |row| row.novelty.name().into()),
-    ("added_members", |row| row.added_members.join(" ")),
+    ("added_members", |row| names(&row.added_members)),
 ];
 
 const VALIDATION_COLUMNS: [Column; 6] = [
     ("added_string_support", |row| list(&row.added_string_support)),
-    ("go_terms", |row| row.go_terms.clone()),
+    ("go_terms", |row| escape::text(&row.go_terms).into()),
     ("go_p", |row| cell(row.go_p, |p| format!("{p:.3e}"))),
     ("go_empirical_p", |row| cell(row.go_empirical_p, |p| p.to_string())),
     ("string_score", |row| cell(row.string_score, rounded)),
     ("min_coelution", |row| cell(row.min_coelution, rounded)),
 ];
+
+const GENE_COLUMN: Column = ("member_genes", |row| row.member_genes.join(" "));
 
 /// The id of the complex at a position in the map.
 pub fn id(position: usize) -> String {
@@ -77,11 +85,15 @@ pub fn id(position: usize) -> String {
 
 /// Members separated by spaces, as a cell holds them.
 pub fn spaced(members: &[Protein], proteins: &Proteins) -> String {
-    joined(members, proteins, " ")
+    joined(members.iter().map(|&member| escape::name(proteins.name(member))), " ")
 }
 
-fn joined(members: &[Protein], proteins: &Proteins, separator: &str) -> String {
-    members.iter().flat_map(|&member| [separator, proteins.name(member)]).skip(1).collect()
+fn names(names: &[String]) -> String {
+    joined(names.iter().map(|name| escape::name(name)), " ")
+}
+
+fn joined<'a>(names: impl Iterator<Item = Cow<'a, str>>, separator: &str) -> String {
+    names.collect::<Vec<_>>().join(separator)
 }
 
 /// One complex a line, members separated by tabs.
@@ -90,13 +102,23 @@ pub fn write_list<M: AsRef<[Protein]>>(
     complexes: impl IntoIterator<Item = M>,
     proteins: &Proteins,
 ) -> io::Result<()> {
-    complexes
-        .into_iter()
-        .try_for_each(|members| writeln!(out, "{}", joined(members.as_ref(), proteins, "\t")))
+    write_spelt(out, complexes, |protein| escape::name(proteins.name(protein)))
+}
+
+/// As [`write_list`], with each name as `spell` gives it.
+pub fn write_spelt<'a, M: AsRef<[Protein]>>(
+    out: &mut dyn Write,
+    complexes: impl IntoIterator<Item = M>,
+    spell: impl Fn(Protein) -> Cow<'a, str>,
+) -> io::Result<()> {
+    let line = |members: M| joined(members.as_ref().iter().copied().map(&spell), "\t");
+    complexes.into_iter().try_for_each(|members| writeln!(out, "{}", line(members)))
 }
 
 pub fn write_table(out: &mut dyn Write, rows: impl Iterator<Item = Row>, validated: bool) -> io::Result<()> {
-    let columns = || COLUMNS.iter().chain(VALIDATION_COLUMNS.iter().filter(|_| validated));
+    let mut rows = rows.peekable();
+    let genes = rows.peek().filter(|row| !row.member_genes.is_empty()).map(|_| &GENE_COLUMN);
+    let columns = || COLUMNS.iter().chain(VALIDATION_COLUMNS.iter().filter(|_| validated)).chain(genes);
     let records = rows.map(|row| columns().map(move |column| column.1(&row)));
     write_records(out, columns().map(|column| column.0), records)
 }

@@ -12,10 +12,12 @@ use plexmap_core::sets::overlap::Index;
 use rayon::prelude::*;
 
 use super::complexes::Row;
+use crate::{GeneNames, escape};
 
 /// Some complexes of a map, and the kept pairs inside them.
 pub struct Export<'a> {
     proteins: &'a Proteins,
+    genes: &'a GeneNames,
     complexes: Vec<(&'a Complex, &'a Row)>,
     index: Index,
     pairs: Vec<&'a Pair>,
@@ -50,7 +52,12 @@ fn number(value: f32) -> Value {
 }
 
 impl<'a> Export<'a> {
-    pub fn new(proteins: &'a Proteins, complexes: Vec<(&'a Complex, &'a Row)>, pairs: &'a [Pair]) -> Self {
+    pub fn new(
+        proteins: &'a Proteins,
+        genes: &'a GeneNames,
+        complexes: Vec<(&'a Complex, &'a Row)>,
+        pairs: &'a [Pair],
+    ) -> Self {
         let index = Index::new(complexes.iter().map(|(complex, _)| &complex.members));
         let inside = |pair: &&Pair| {
             let mut lists = [pair.edge.a, pair.edge.b].map(|protein| index.complexes_of(protein));
@@ -58,7 +65,7 @@ impl<'a> Export<'a> {
             lists[0].iter().any(|complex| lists[1].binary_search(complex).is_ok())
         };
         let pairs = pairs.par_iter().filter(inside).collect();
-        Self { proteins, complexes, index, pairs }
+        Self { proteins, genes, complexes, index, pairs }
     }
 
     /// A gene set a line: id, description, members.
@@ -66,13 +73,30 @@ impl<'a> Export<'a> {
         for (complex, row) in &self.complexes {
             let mut description = format!("score {:.3}; {}", complex.score, row.novelty.name());
             description.extend(row.best_match.iter().flat_map(|name| ["; closest to ", name]));
+            if !row.member_genes.is_empty() {
+                description += &format!("; genes {}", row.member_genes.join(" "));
+            }
             write!(out, "{}\t{}", row.id, printable(&description))?;
             for &member in &complex.members {
-                write!(out, "\t{}", printable(self.proteins.name(member)))?;
+                write!(out, "\t{}", escape::name(self.proteins.name(member)))?;
             }
             writeln!(out)?;
         }
         Ok(())
+    }
+
+    /// The attributes of a node that hold one text.
+    fn node_texts(&self) -> &'static [&'static str] {
+        if self.genes.is_empty() { &["name"] } else { &["name", "gene", "label"] }
+    }
+
+    /// A node's gene if it has one, and a label to draw even if it has none.
+    fn gene_attributes(&self, protein: Protein) -> Vec<(&'static str, String)> {
+        match self.genes.label(protein) {
+            _ if self.genes.is_empty() => Vec::new(),
+            gene if gene.is_empty() => vec![("label", self.proteins.name(protein).into())],
+            gene => vec![("gene", gene.clone()), ("label", gene)],
+        }
     }
 
     /// Each protein of a complex, with its name and the ids of its complexes.

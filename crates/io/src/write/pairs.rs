@@ -1,5 +1,6 @@
 //! `pairs.tsv.gz`: the kept pairs, best first.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use flate2::Compression;
@@ -8,39 +9,52 @@ use plexmap_core::data::protein::Proteins;
 use plexmap_core::map::Pair;
 use rayon::prelude::*;
 
+use crate::{GeneNames, escape};
+
 const HEADER: [&str; 8] =
     ["protein_a", "protein_b", "score", "probability", "precision", "training_label", "evidence", "flags"];
+pub(super) const GENE_COLUMNS: [&str; 2] = ["gene_a", "gene_b"];
 
 /// Rows in one gzip member. It is fixed, so that the bytes do not depend on the number of threads.
 const CHUNK: usize = 1 << 15;
 
-pub fn write(out: &mut dyn Write, pairs: &[Pair], proteins: &Proteins) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, pairs: &[Pair], proteins: &Proteins, genes: &GeneNames) -> io::Result<()> {
+    let names: Vec<_> = proteins.names().iter().map(|name| escape::name(name)).collect();
+    let genes: Option<Vec<_>> =
+        (!genes.is_empty()).then(|| proteins.all().map(|protein| genes.escaped(protein)).collect());
     let members: io::Result<Vec<_>> = (0..pairs.len().div_ceil(CHUNK).max(1))
         .into_par_iter()
-        .map(|at| member(&pairs[at * CHUNK..pairs.len().min((at + 1) * CHUNK)], proteins, at == 0))
+        .map(|at| {
+            member(&pairs[at * CHUNK..pairs.len().min((at + 1) * CHUNK)], &names, genes.as_deref(), at == 0)
+        })
         .collect();
     members?.iter().try_for_each(|member| out.write_all(member))
 }
 
-fn member(pairs: &[Pair], proteins: &Proteins, first: bool) -> io::Result<Vec<u8>> {
+fn member(pairs: &[Pair], names: &[Cow<str>], genes: Option<&[String]>, first: bool) -> io::Result<Vec<u8>> {
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').has_headers(false).from_writer(Vec::new());
     if first {
-        table.write_record(HEADER)?;
+        table.write_record(HEADER.iter().chain(GENE_COLUMNS.iter().filter(|_| genes.is_some())))?;
     }
     let mut evidence = String::new();
     for pair in pairs {
         evidence.clear();
         evidence.extend(pair.support.names().flat_map(|name| [",", name]).skip(1));
-        table.serialize((
-            proteins.name(pair.edge.a),
-            proteins.name(pair.edge.b),
+        let (a, b) = (pair.edge.a.index(), pair.edge.b.index());
+        let cells = (
+            &*names[a],
+            &*names[b],
             pair.edge.score,
             estimate(pair.probability),
             estimate(pair.precision),
             pair.label.map(u8::from),
             &evidence,
             if pair.copied_profile { "copied_profile" } else { "" },
-        ))?;
+        );
+        match genes {
+            Some(genes) => table.serialize((cells, &genes[a], &genes[b]))?,
+            None => table.serialize(cells)?,
+        }
     }
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
     encoder.write_all(&table.into_inner().map_err(|failure| failure.into_error())?)?;
@@ -63,7 +77,7 @@ mod tests {
 
     fn text(pairs: &[Pair]) -> String {
         let (mut bytes, mut text) = (Vec::new(), String::new());
-        write(&mut bytes, pairs, &["A", "B"].into_iter().collect()).unwrap();
+        write(&mut bytes, pairs, &["A", "B"].into_iter().collect(), &GeneNames::default()).unwrap();
         flate2::read::MultiGzDecoder::new(&bytes[..]).read_to_string(&mut text).unwrap();
         text
     }

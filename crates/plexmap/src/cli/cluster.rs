@@ -14,8 +14,8 @@ use plexmap_core::cluster::{Cluster, Top};
 use plexmap_core::data::protein::{Edge, Proteins};
 use plexmap_core::sets::graph::Graph;
 use plexmap_io::folder::write_file;
-use plexmap_io::write::complexes::write_list;
-use plexmap_io::{Error, read};
+use plexmap_io::write::complexes::write_spelt;
+use plexmap_io::{Error, escape, read};
 
 /// Cluster a list of scored pairs into complexes
 #[derive(clap::Args)]
@@ -97,7 +97,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let clusters = args.cluster(&graph, &edges)?;
     let members = clusters.iter().map(|cluster| &cluster.members);
-    write_file(&args.out, std::slice::from_ref(&args.edges), |out| write_list(out, members, &proteins))?;
+    write_file(&args.out, std::slice::from_ref(&args.edges), |out| {
+        write_spelt(out, members, |protein| proteins.name(protein).into())
+    })?;
     log::info!("{} complexes from {} of {} pairs", clusters.len(), graph.edges().count(), edges.len());
     Ok(())
 }
@@ -149,17 +151,18 @@ impl Args {
     }
 }
 
-/// Distinct pairs of different proteins, with names as written.
+/// Distinct pairs of different proteins, with names as written, but escaped.
 fn read_network(path: &Path) -> Result<(Proteins, Vec<Edge>)> {
     let list = read::edges(path)?;
-    let proteins: Proteins = list.names.iter().collect();
-    let places: Vec<_> = list.names.iter().filter_map(|name| proteins.find(name)).collect();
+    let names: Vec<_> = list.names.iter().map(|name| escape::listed(name)).collect();
+    let proteins: Proteins = names.iter().cloned().collect();
+    let places: Vec<_> = names.iter().filter_map(|name| proteins.find(name)).collect();
     let rows = list
         .edges
         .iter()
         .map(|&(a, b, score)| Edge::new(places[a as usize], places[b as usize], score as f32));
     let edges: Vec<Edge> = Graph::new(rows).edges().collect();
-    let loops = list.edges.iter().filter(|(a, b, _)| a == b).count();
+    let loops = list.edges.iter().filter(|&&(a, b, _)| places[a as usize] == places[b as usize]).count();
     for (count, what) in [
         (list.unscored as usize, "have no score, and are left out"),
         (loops, "pair a protein with itself, and are left out"),

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use plexmap_core::sets::overlap::Index;
 use plexmap_core::validate::releases::{Foreseen, foreseen};
-use plexmap_io::Identifiers;
-use plexmap_io::archive;
 use plexmap_io::folder::{Results, write_file};
 use plexmap_io::write::complexes::{id, rounded, spaced, write_records};
+use plexmap_io::{Identifiers, archive, escape};
 
 use super::sets::{NamingArgs, check_shared, read_sets};
 use crate::outputs;
@@ -59,8 +58,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let record = |found: &Foreseen| {
         [
             if found.revises.is_some() { "member" } else { "complex" }.into(),
-            later.name(found.later),
-            found.revises.map(|at| earlier.name(at)).unwrap_or_default(),
+            escape::text(&later.name(found.later)).into(),
+            found.revises.map(|at| escape::text(&earlier.name(at)).into()).unwrap_or_default(),
             id(predicted.positions[found.prediction.complex]),
             rounded(found.prediction.score as f32),
             spaced(&found.members, &proteins),

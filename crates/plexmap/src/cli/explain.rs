@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
+use plexmap_core::data::protein::Protein;
 use plexmap_core::model::classifier::log_odds;
 use plexmap_core::score::scorer::Explanation;
 use plexmap_core::train::measure::by_source;
+use plexmap_io::Loaded;
 
 use crate::pipeline::opened::Opened;
 use crate::pipeline::progress::Progress;
@@ -17,19 +19,33 @@ use crate::pipeline::progress::Progress;
 pub struct Args {
     /// The folder of a run
     dir: PathBuf,
-    /// A protein, by any name that the run's identifier map knows
+    /// A protein, by any name that the run's identifier map knows, or by its gene name in the inputs
     a: String,
     /// The other protein
     b: String,
 }
 
+fn find(loaded: &Loaded, name: &str) -> Result<Protein> {
+    let found = loaded.resolver().find(name).map_or_else(|| loaded.genes.proteins(name), |one| vec![one]);
+    match found[..] {
+        [] => bail!("no input of this run has the protein {name}"),
+        [protein] => Ok(protein),
+        _ => {
+            let names: Vec<&str> =
+                found.iter().map(|&protein| loaded.evidence.proteins.name(protein)).collect();
+            bail!("{name} is the gene of several proteins. Name one of them: {}", names.join(", "))
+        }
+    }
+}
+
+fn label(loaded: &Loaded, protein: Protein) -> String {
+    let (name, gene) = (loaded.evidence.proteins.name(protein), loaded.genes.label(protein));
+    if gene.is_empty() { name.into() } else { format!("{name} ({gene})") }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let run = Opened::new(&args.dir)?;
-    let resolver = run.loaded.resolver();
-    let find = |name: &str| {
-        resolver.find(name).with_context(|| format!("no input of this run has the protein {name}"))
-    };
-    let (a, b) = (find(&args.a)?, find(&args.b)?);
+    let (a, b) = (find(&run.loaded, &args.a)?, find(&run.loaded, &args.b)?);
     ensure!(a != b, "{} and {} are the same protein", args.a, args.b);
     let (low, high, progress) = (a.min(b), a.max(b), Progress::default());
     let stages = run.stages(&progress)?;
@@ -37,8 +53,8 @@ pub fn run(args: Args) -> Result<()> {
     let kept = network?.pair(low, high).copied();
     let Explanation { score, start, terms } = scorer?.explain(low, high);
     let boosted = run.trained.model.classifier.adds_log_odds();
-    let (mut out, proteins) = (std::io::stdout().lock(), &run.loaded.evidence.proteins);
-    writeln!(out, "{} and {}: score {score:.4}", proteins.name(a), proteins.name(b))?;
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "{} and {}: score {score:.4}", label(&run.loaded, a), label(&run.loaded, b))?;
     match kept {
         Some(kept) => {
             let label = kept.label.map_or("none", |positive| if positive { "positive" } else { "negative" });

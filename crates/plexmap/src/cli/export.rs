@@ -62,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let results = Results::open(&args.dir)?;
     let (loaded, map) = rayon::join(|| archive::inputs(&results), || archive::map(&results));
-    let (proteins, map) = (loaded?.evidence.proteins, map?);
+    let (loaded, map) = (loaded?, map?);
     let rows = archive::annotations(&results, &map)?;
     if let Some(id) = args.complexes.iter().find(|&id| rows.iter().all(|row| row.id != *id)) {
         bail!("the map has no complex {id:?}; ids are in the first column of {}", outputs::COMPLEXES_TSV);
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .filter(|(_, row)| args.complexes.is_empty() || args.complexes.contains(&row.id))
         .filter(|(complex, _)| args.tier.is_none_or(|worst| complex.tier <= Some(worst.get())))
         .take(args.top.unwrap_or(usize::MAX));
-    let export = Export::new(&proteins, chosen.collect(), &map.pairs);
+    let export = Export::new(&loaded.evidence.proteins, &loaded.genes, chosen.collect(), &map.pairs);
     Ok(write_file(&args.out, &results.files(), |out| match format {
         Format::Cx2 => export.cx2(out),
         Format::Graphml => export.graphml(out),

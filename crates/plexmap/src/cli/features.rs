@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plexmap_core::data::protein::Protein;
+use plexmap_io::escape;
 use plexmap_io::write::values::{cell, push_row};
 use rayon::prelude::*;
 
@@ -30,7 +31,7 @@ pub fn run(args: Args) -> Result<()> {
     let run = Opened::new(&args.dir)?;
     let (features, proteins) = (run.features(), run.loaded.resolver().find_all(&listed.names));
     let (width, names): (_, Vec<_>) =
-        (features.list().len(), listed.names.iter().map(|name| cell(name)).collect());
+        (features.list().len(), listed.names.iter().map(|name| escape::listed(name)).collect());
     let format = |(rows, values): (&[(u32, u32, f64)], &[f32])| {
         let mut text = Vec::new();
         for (&(a, b, _), values) in rows.iter().zip(values.chunks(width)) {

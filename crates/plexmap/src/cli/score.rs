@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use plexmap_core::data::protein::{Edge, Protein};
 
-use plexmap_io::write::values::{cell, push_row};
+use plexmap_io::escape;
+use plexmap_io::write::values::push_row;
 use rayon::prelude::*;
 
 use crate::pipeline::opened::Opened;
@@ -26,8 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let listed = plexmap_io::read::proteins(&args.proteins)?;
     let run = Opened::new(&args.dir)?;
+    let listed = plexmap_io::read::proteins_among(&args.proteins, &run.loaded.evidence.proteins)?;
     let progress = Progress::default();
     let stages = run.stages(&progress)?;
     let scorer = stages.scorer(&run.trained)?;
@@ -41,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let triangle = scorer.triangle(&names.keys().copied().collect::<Vec<_>>());
     let mut cells = vec![String::new(); names.last_key_value().map_or(0, |(&last, _)| last.index() + 1)];
-    names.iter().for_each(|(&protein, name)| cells[protein.index()] = cell(name).into());
+    names.iter().for_each(|(&protein, name)| cells[protein.index()] = escape::listed(name).into());
     let format = |strip| {
         let mut text = Vec::new();
         scorer.strip(&triangle, strip, 0.0, |Edge { a, b, score }, _| {

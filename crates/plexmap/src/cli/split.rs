@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use plexmap_core::data::protein::Proteins;
 use plexmap_core::evaluate::partition::{Partition, Settings, TEST, TRAIN};
+use plexmap_io::escape;
 use plexmap_io::folder::write_file;
 use plexmap_io::write::complexes::write_list;
 use plexmap_io::{Error, Identifiers, Result};
@@ -83,7 +84,8 @@ fn write_side(
         writeln!(out, "protein_a\tprotein_b\tlabel")?;
         split.pairs(at).try_for_each(|pair| {
             pairs += 1;
-            writeln!(out, "{}\t{}\t{}", proteins.name(pair.a), proteins.name(pair.b), u8::from(pair.positive))
+            let [a, b] = [pair.a, pair.b].map(|protein| escape::name(proteins.name(protein)));
+            writeln!(out, "{a}\t{b}\t{}", u8::from(pair.positive))
         })
     })?;
     let (complexes, positives) = (side.complexes.len(), side.positives.len());

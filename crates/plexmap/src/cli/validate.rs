@@ -89,7 +89,8 @@ fn of_run(
     let identifiers = own.as_ref().unwrap_or(&loaded.identifiers);
     let subject = Subject { evidence: &loaded.evidence, identifiers, digests: &Job::load(&results)?.inputs };
     let independent = read_independent(validation, subject)?;
-    let annotated = annotate(&map, &loaded.evidence.proteins, &loaded.reference, Some(&independent));
+    let annotated = annotate(&map, &loaded.evidence.proteins, &loaded.reference, Some(&independent))
+        .with_genes(&loaded.genes);
     if let Some(folder) = folder {
         let rows = annotated.write(&folder)?;
         report::write(&folder, &loaded, &map, &archive::metrics(&results)?, &rows)?;

@@ -9,9 +9,9 @@ use plexmap_core::data::reference::Reference;
 use plexmap_core::enrich::{Enrichment, Ontology};
 use plexmap_core::map::{Complex, Map};
 use plexmap_core::validate::{self, Annotation, Independent};
-use plexmap_io::archive;
 use plexmap_io::folder::RunFolder;
 use plexmap_io::write::complexes::{self, Row};
+use plexmap_io::{GeneNames, archive, escape};
 
 pub use self::independent::{Subject, read_independent};
 use crate::outputs::{COMPLEXES_TSV, COMPLEXES_TXT};
@@ -23,6 +23,7 @@ pub struct Annotated<'a> {
     reference: &'a Reference,
     independent: Option<&'a Independent>,
     annotations: Vec<Annotation>,
+    genes: Option<&'a GeneNames>,
 }
 
 /// The background of GO enrichment is every protein of the map's pairs and complexes.
@@ -39,10 +40,14 @@ pub fn annotate<'a>(
     let none = Independent::default();
     let annotations =
         validate::annotate(&members, &network, &reference.complexes, independent.unwrap_or(&none));
-    Annotated { map, proteins, reference, independent, annotations }
+    Annotated { map, proteins, reference, independent, annotations, genes: None }
 }
 
-impl Annotated<'_> {
+impl<'a> Annotated<'a> {
+    pub fn with_genes(self, genes: &'a GeneNames) -> Self {
+        Self { genes: Some(genes).filter(|genes| !genes.is_empty()), ..self }
+    }
+
     /// Writes `complexes.txt` and `complexes.tsv`, and stores and returns the rows.
     pub fn write(&self, folder: &RunFolder) -> plexmap_io::Result<Vec<Row>> {
         let members = self.map.complexes.iter().map(|complex| &complex.members);
@@ -98,7 +103,14 @@ impl Annotated<'_> {
             go_empirical_p: annotation.go.as_ref().map(|found| found.empirical_p),
             string_score: annotation.string_score,
             min_coelution: annotation.min_coelution,
+            member_genes: complex.members.iter().filter_map(|&member| self.gene(member)).collect(),
         }
+    }
+
+    /// A protein without a gene keeps its place in the list by its own name.
+    fn gene(&self, protein: Protein) -> Option<String> {
+        let gene = self.genes?.escaped(protein);
+        Some(if gene.is_empty() { escape::name(self.proteins.name(protein)).into() } else { gene })
     }
 }
 

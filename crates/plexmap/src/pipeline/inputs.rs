@@ -41,7 +41,8 @@ fn line(report: &SourceReport) -> String {
 pub fn to_score(loaded: &Loaded, settings: &Settings) -> Result<Vec<Protein>> {
     let evidence = &loaded.evidence;
     let proteins = if let Some(file) = &settings.proteins {
-        let mut listed = loaded.resolver().find_all(&plexmap_io::read::proteins(file)?);
+        let mut listed =
+            loaded.resolver().find_all(&plexmap_io::read::proteins_among(file, &loaded.evidence.proteins)?);
         listed.retain(|&protein| protein.index() < evidence.proteins.len());
         listed.sort_unstable();
         listed.dedup();

@@ -64,6 +64,7 @@ impl Scored<'_> {
         let Self { loaded, independent, progress, .. } = self;
         let annotated = progress.stage("annotate", 0, |_| {
             annotate(map, &loaded.evidence.proteins, &loaded.reference, independent.as_ref())
+                .with_genes(&loaded.genes)
         });
         let rows = annotated.write(folder)?;
         progress.stage("report", 0, |_| report::write(folder, loaded, map, metrics, &rows))
@@ -79,7 +80,7 @@ impl Scored<'_> {
             // JSON cannot give back a figure that is not a number.
             archive::store(&folder, &key, metrics)?;
             folder.write(outputs::PAIRS_TSV, |out| {
-                write::pairs::write(out, &map.pairs, &loaded.evidence.proteins)
+                write::pairs::write(out, &map.pairs, &loaded.evidence.proteins, &loaded.genes)
             })?;
             outputs::write_json(&folder, outputs::METRICS_JSON, metrics)
         })?;

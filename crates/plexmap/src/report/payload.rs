@@ -29,6 +29,7 @@ pub struct Payload {
 #[serde(rename_all = "camelCase")]
 struct Data<'a> {
     proteins: Box<RawValue>,
+    genes: Box<RawValue>,
     aliases: Box<RawValue>,
     standings: [Value; 4],
     #[serde(flatten)]
@@ -50,7 +51,10 @@ impl Payload {
         let aliases: Vec<String> =
             names.iter().map(|name| loaded.identifiers.aliases(name).join("|")).collect();
         let (proteins, aliases) = (to_raw_value(names)?, to_raw_value(&aliases)?);
-        let mut budget = budget.saturating_sub(proteins.get().len() + aliases.get().len());
+        let genes: Vec<String> = evidence.proteins.all().map(|protein| loaded.genes.label(protein)).collect();
+        let genes = to_raw_value(&genes)?;
+        let mut budget =
+            budget.saturating_sub(proteins.get().len() + genes.get().len() + aliases.get().len());
 
         let (listing, spent) = Listing::new(loaded, map, rows, budget / 2)?;
         budget -= spent;
@@ -70,6 +74,7 @@ impl Payload {
         let (fractionations, elutions) = elutions.embed(&listed, budget);
         let data = Data {
             proteins,
+            genes,
             aliases,
             standings: Standing::ALL.map(|standing| {
                 let plotters::style::RGBColor(red, green, blue) = standing.colour();
@@ -127,7 +132,7 @@ mod tests {
         let map = Map { complexes: overlapping.collect(), ..Map::default() };
         let (evidence, reference) = (simulation.evidence, simulation.reference);
         let rows: Vec<Row> = annotate(&map, &evidence.proteins, &reference, None).rows().collect();
-        let loaded = Loaded { evidence, reference, identifiers: Default::default(), reports: Vec::new() };
+        let loaded = Loaded { evidence, reference, ..Loaded::default() };
         let payload = |budget| Payload::new(&loaded, &map, &rows, budget).unwrap();
 
         assert_eq!(payload(BUDGET).left_out, None);

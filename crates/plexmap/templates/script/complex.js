@@ -1,6 +1,6 @@
 // The page of one complex. Its headings and help stand in `complex.html`.
 
-import { data, knownMatch, newMembers, pairsAmong, termsOf } from "./data.js";
+import { data, knownMatch, nameOf, newMembers, pairsAmong, termsOf } from "./data.js";
 import { byId, counted, decimal, html, pValue, saveButton } from "./dom.js";
 import { elution } from "./elution.js";
 import { evidenceTable } from "./evidence.js";
@@ -29,7 +29,7 @@ function facts(complex) {
       "Closest known complex",
       match ? `${match.name} (${shared}; overlap score ${decimal(complex.overlap)})` : "none",
     ],
-    ["Its members not here", absent.map((member) => data.proteins[member]).join(", ")],
+    ["Its members not here", absent.map(nameOf).join(", ")],
     ["STRING support of new members", complex.addedSupport],
     ["Lies inside", outer && complexLink(outer)],
     ["Enriched GO terms", termsOf(complex)],
@@ -68,7 +68,7 @@ export function showComplex(position, options, change) {
         role: "img",
         "aria-label": added.has(member) ? "new" : "known",
       }),
-      `${data.proteins[member]} `,
+      data.genes[member] ? `${data.genes[member]} (${data.proteins[member]}) ` : `${data.proteins[member]} `,
       html("small", {}, support[at] === undefined ? "" : decimal(support[at] / 100)),
     ),
   );

@@ -44,6 +44,7 @@
 /**
  * @typedef {object} Data
  * @property {string[]} proteins
+ * @property {string[]} genes For each protein, the gene names that the inputs carry, separated by `;`.
  * @property {string[]} aliases For each protein, separated by `|`.
  * @property {{label: string, colour: string}[]} standings
  * @property {Complex[]} complexes Best first.
@@ -59,6 +60,20 @@
 
 /** @type {Data} */
 export const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+/** @type {Map<string, number>} */
+const geneCounts = new Map();
+for (const gene of data.genes) geneCounts.set(gene, (geneCounts.get(gene) ?? 0) + 1);
+
+/**
+ * What the page calls a protein: its gene, with its identifier where the gene does not tell it from others.
+ * @param {number} protein
+ */
+export function nameOf(protein) {
+  const [gene, identifier] = [data.genes[protein], data.proteins[protein]];
+  if (!gene) return identifier;
+  return geneCounts.get(gene) === 1 ? gene : `${gene}\u00a0(${identifier})`;
+}
 
 export const ADDITION = 2;
 export const NEW = 3;

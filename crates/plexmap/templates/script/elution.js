@@ -1,6 +1,6 @@
 // The members' elution profiles in one fractionation, overlaid.
 
-import { data } from "./data.js";
+import { data, nameOf } from "./data.js";
 import { svg } from "./dom.js";
 import { KNOWN_COLOUR, NEW_COLOUR } from "./network.js";
 
@@ -19,7 +19,7 @@ const PLOT = { left: 48, top: 10, width: 420, height: 200 };
  */
 function lineStyles(members, added, chosen) {
   return (protein) => {
-    const [label, isNew] = [data.proteins[protein], added.has(protein)];
+    const [label, isNew] = [nameOf(protein), added.has(protein)];
     const dashed = isNew && added.size < members.length;
     if (members.length <= LINE_COLOURS.length)
       return { label, dashed, stroke: LINE_COLOURS[members.indexOf(protein)] };
@@ -89,7 +89,7 @@ export function elution({ name, fractions, profiles }, members, added, chosen) {
         ...pen(styleOf(member)),
         ...weight,
       };
-      return svg("polyline", attributes, svg("title", {}, data.proteins[member]));
+      return svg("polyline", attributes, svg("title", {}, nameOf(member)));
     });
 
   const styles = [...new Map(seen.map(styleOf).map((style) => [style.label, style])).values()];

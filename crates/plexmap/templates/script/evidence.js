@@ -1,6 +1,6 @@
 // The table of a complex's pairs, with the evidence behind each.
 
-import { data } from "./data.js";
+import { data, nameOf } from "./data.js";
 import { counted, decimal, html, pagedTable } from "./dom.js";
 
 /** @param {import("./data.js").Pair} pair */
@@ -16,7 +16,7 @@ function purifications({ m = [] }) {
 export function evidenceTable(pairs) {
   /** @type {(import("./dom.js").Column<import("./data.js").Pair> | false)[]} */
   const columns = [
-    { title: "Pair", kind: "id", cell: ({ a, b }) => `${data.proteins[a]} – ${data.proteins[b]}` },
+    { title: "Pair", kind: "id", cell: ({ a, b }) => `${nameOf(a)} – ${nameOf(b)}` },
     { title: "Score", kind: "number", cell: ({ s }) => (s === undefined ? "low" : decimal(s)) },
     { title: "Probability", kind: "number", cell: ({ p }) => decimal(p) },
     data.screens.length > 0 && { title: "Purified together", kind: "wide", cell: purifications },

@@ -1,6 +1,6 @@
 // The tables of complexes: all of them, the new ones, and the additions to known ones.
 
-import { ADDITION, NEW, data, knownMatch, newMembers, termsOf } from "./data.js";
+import { ADDITION, NEW, data, knownMatch, nameOf, newMembers, termsOf } from "./data.js";
 import { counted, decimal, headerCell, html, pValue, pagedTable } from "./dom.js";
 import { EXACT, search } from "./search.js";
 
@@ -28,7 +28,7 @@ function memberList(proteins, hits) {
   const ordered = [...proteins.filter(hits), ...proteins.filter((protein) => !hits(protein))];
   const names = ordered
     .slice(0, MEMBERS_LISTED)
-    .map((at) => html(hits(at) ? "mark" : "span", {}, data.proteins[at]));
+    .map((at) => html(hits(at) ? "mark" : "span", { title: data.proteins[at] }, nameOf(at)));
   const rest = proteins.length - names.length;
   return [...names.flatMap((name) => [name, " "]), rest > 0 && html("small", {}, `and ${rest} more`)];
 }
@@ -158,7 +158,7 @@ export function complexList(view, options, change) {
   let status = `${counted(rows.length, "complex", "complexes")}.`;
   if (elsewhere && options.get("q")) status += ` ${elsewhere} more found outside this view or its filters.`;
   if (found.named >= 0 && !data.complexes.some(({ members }) => members.includes(found.named))) {
-    status += ` ${data.proteins[found.named]} is in the inputs, but in no complex listed here.`;
+    status += ` ${nameOf(found.named)} is in the inputs, but in no complex listed here.`;
   }
   return { status, table: rows.length ? pagedTable(columns, rows, 50, headers) : html("div") };
 }

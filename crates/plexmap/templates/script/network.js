@@ -1,6 +1,6 @@
 // The drawing of a complex: members on a circle, joined by their pair scores.
 
-import { data } from "./data.js";
+import { nameOf } from "./data.js";
 import { decimal, svg } from "./dom.js";
 
 /** @typedef {import("./data.js").Pair} Pair */
@@ -71,7 +71,7 @@ export function network(members, pairs, added, chosen, choose) {
       "stroke-width": decimal((0.6 + 3.4 * s) * Math.max(0.25, Math.min(1, 4 / Math.sqrt(shown.length)))),
       "stroke-opacity": decimal((0.15 + 0.55 * s) * Math.min(1, 10 / Math.sqrt(shown.length))),
     };
-    const title = svg("title", {}, `${data.proteins[a]} – ${data.proteins[b]}: ${decimal(s)}`);
+    const title = svg("title", {}, `${nameOf(a)} – ${nameOf(b)}: ${decimal(s)}`);
     lines.append(svg("line", { x1, y1, x2, y2, ...stroke }, title));
     if (count <= SCORES_WRITTEN || (chosen !== undefined && !radial)) {
       // A score goes to the middle of its line, or else to the nearest free place along it.
@@ -109,12 +109,12 @@ export function network(members, pairs, added, chosen, choose) {
       "g",
       { class: "node", click: () => choose(member) },
       shape,
-      svg("text", label, data.proteins[member]),
+      svg("text", label, nameOf(member)),
     );
   });
 
   const fontSize = radial ? 12 : 14;
-  const longest = Math.max(...members.map((member) => data.proteins[member].length));
+  const longest = Math.max(...members.map((member) => nameOf(member).length));
   const reach = radius + size + 12 + 0.7 * fontSize * Math.min(longest, 30);
   const [width, height] = [Math.max(reach, 200), radial ? reach : count === 2 ? 50 : radius + 40];
   const frame = {

@@ -1,22 +1,27 @@
-// Finding complexes by protein, alias, name or GO term.
+// Finding complexes by protein, gene, alias, name or GO term.
 
 import { data } from "./data.js";
 
 export const EXACT = 2;
 const PARTIAL = 1;
 
-const proteinKeys = data.proteins.map((name, at) => `|${name}|${data.aliases[at]}|`.toLowerCase());
+const nameKeys = data.proteins.map((name, at) =>
+  `|${name}|${data.genes[at].replaceAll(";", "|")}|${data.genes[at]}|`.toLowerCase(),
+);
+const aliasKeys = data.aliases.map((aliases) => `|${aliases}|`.toLowerCase());
 const knownKeys = data.known.map(({ name }) => name.toLowerCase());
 const termKeys = data.terms.map((terms) => terms.toLowerCase());
 
 /**
- * How well each protein fits a word: its name or an alias is the word, or its name starts with it. The start of
- * an alias would not do, since "p53" starts hundreds of accessions.
+ * How well each protein fits a word: its name, gene or an alias is the word, or its name or gene starts with it.
+ * The start of an alias would not do, since "p53" starts hundreds of accessions.
  * @param {string} word
  */
 function gradeProteins(word) {
   const [start, whole] = [`|${word}`, `|${word}|`];
-  return proteinKeys.map((key) => (key.includes(whole) ? EXACT : key.startsWith(start) ? PARTIAL : 0));
+  return nameKeys.map((key, at) =>
+    key.includes(whole) || aliasKeys[at].includes(whole) ? EXACT : key.includes(start) ? PARTIAL : 0,
+  );
 }
 
 /**

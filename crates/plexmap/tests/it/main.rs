@@ -9,6 +9,7 @@ mod input_limits;
 mod inputs;
 mod library;
 mod models;
+mod names;
 mod output;
 #[cfg(unix)]
 mod pipes;

@@ -33,7 +33,7 @@ records! {
         go_empirical_p: Option<f64>,
         string_score: Option<f32>,
         min_coelution: Option<f32>,
-    };
+    } else Default::default();
 }
 
 fn words<'de, D: Deserializer<'de>>(cell: D) -> std::result::Result<Vec<String>, D::Error> {

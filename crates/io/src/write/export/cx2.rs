@@ -8,9 +8,13 @@ use super::{Export, PAIR_ATTRIBUTES, Value};
 
 impl Export<'_> {
     pub fn cx2(&self, out: &mut dyn Write) -> io::Result<()> {
-        let nodes = self
-            .nodes()
-            .map(|(id, name, ids)| json!({"id": id.index(), "v": {"name": name, "complexes": ids}}));
+        let nodes = self.nodes().map(|(id, name, ids)| {
+            let mut node = json!({"id": id.index(), "v": {"name": name, "complexes": ids}});
+            for (attribute, text) in self.gene_attributes(id) {
+                node["v"][attribute] = text.into();
+            }
+            node
+        });
         let edges = self.pairs.iter().enumerate().map(|(id, pair)| {
             let values = PAIR_ATTRIBUTES.iter().filter_map(|&(name, _, value)| match value(pair) {
                 Value::Text(text) => Some((name.into(), text.into())),
@@ -19,12 +23,13 @@ impl Export<'_> {
             });
             json!({"id": id, "s": pair.edge.a.index(), "t": pair.edge.b.index(), "v": values.collect::<Map<_, _>>()})
         });
+        let label = if self.genes.is_empty() { "name" } else { "label" };
         let aspects: [(&str, usize, Box<dyn Iterator<Item = Json>>); 5] = [
-            ("attributeDeclarations", 1, Box::new([declarations()].into_iter())),
+            ("attributeDeclarations", 1, Box::new([declarations(self.node_texts())].into_iter())),
             ("networkAttributes", 1, Box::new([json!({"name": "plexmap complexes"})].into_iter())),
             ("nodes", self.nodes().count(), Box::new(nodes)),
             ("edges", self.pairs.len(), Box::new(edges)),
-            ("visualProperties", 1, Box::new([style()].into_iter())),
+            ("visualProperties", 1, Box::new([style(label)].into_iter())),
         ];
         let counts: Vec<_> =
             aspects.iter().map(|(name, count, _)| json!({"name": name, "elementCount": count})).collect();
@@ -42,18 +47,20 @@ impl Export<'_> {
     }
 }
 
-fn declarations() -> Json {
+fn declarations(node_texts: &[&str]) -> Json {
+    let mut nodes: Map<_, _> = node_texts.iter().map(|&name| (name.into(), json!({"d": "string"}))).collect();
+    nodes.insert("complexes".into(), json!({"d": "list_of_string"}));
     let edges = PAIR_ATTRIBUTES
         .map(|(name, number, _)| (name.into(), json!({"d": if number { "double" } else { "string" }})));
     json!({
         "networkAttributes": {"name": {"d": "string"}},
-        "nodes": {"name": {"d": "string"}, "complexes": {"d": "list_of_string"}},
+        "nodes": nodes,
         "edges": Map::from_iter(edges),
     })
 }
 
 /// Without it, Cytoscape shows no names.
-fn style() -> Json {
+fn style(label: &str) -> Json {
     json!({
         "default": {
             "network": {"NETWORK_BACKGROUND_COLOR": "#FFFFFF"},
@@ -61,7 +68,7 @@ fn style() -> Json {
             "edge": {"EDGE_LINE_COLOR": "#999999"},
         },
         "nodeMapping": {
-            "NODE_LABEL": {"type": "PASSTHROUGH", "definition": {"attribute": "name", "type": "string"}},
+            "NODE_LABEL": {"type": "PASSTHROUGH", "definition": {"attribute": label, "type": "string"}},
         },
         "edgeMapping": {},
     })

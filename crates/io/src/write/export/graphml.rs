@@ -17,9 +17,8 @@ impl Export<'_> {
             xml.create_element("graphml").with_attribute(("xmlns", "http://graphml.graphdrawing.org/xmlns"));
         root.write_inner_content(|xml| {
             let of_edges = PAIR_ATTRIBUTES.map(|(name, number, _)| ("edge", name, number));
-            for (owner, name, number) in
-                [("node", "name", false), ("node", "complexes", false)].into_iter().chain(of_edges)
-            {
+            let of_nodes = self.node_texts().iter().chain(&["complexes"]).map(|&name| ("node", name, false));
+            for (owner, name, number) in of_nodes.chain(of_edges) {
                 let kind = if number { "double" } else { "string" };
                 let attributes = [("id", name), ("for", owner), ("attr.name", name), ("attr.type", kind)];
                 xml.create_element("key").with_attributes(attributes).write_empty()?;
@@ -37,6 +36,9 @@ impl Export<'_> {
                 xml.create_element("node").with_attribute(("id", format!("n{}", protein.index()).as_str()));
             node.write_inner_content(|xml| {
                 data(xml, "name", &printable(name))?;
+                for (attribute, text) in self.gene_attributes(protein) {
+                    data(xml, attribute, &printable(&text))?;
+                }
                 data(xml, "complexes", &ids.join(" "))
             })?;
         }

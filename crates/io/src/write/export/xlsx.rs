@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
 use super::{Export, PAIR_ATTRIBUTES, Value, number};
+use crate::escape;
 use crate::write::complexes;
+use crate::write::pairs::GENE_COLUMNS;
 
 /// Excel's limits.
 const MOST_ROWS: usize = 1_048_575;
@@ -23,7 +25,9 @@ const NUMBERS: [&str; 9] = [
     "string_score",
     "min_coelution",
 ];
-const WIDE: [&str; 5] = ["members", "best_match", "best_match_members", "added_members", "go_terms"];
+const FREE_TEXT: [&str; 2] = ["best_match", "go_terms"];
+const WIDE: [&str; 6] =
+    ["members", "member_genes", "best_match", "best_match_members", "added_members", "go_terms"];
 
 impl Export<'_> {
     pub fn xlsx(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -55,11 +59,14 @@ impl Export<'_> {
             &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
         );
         let name = |protein| Value::Text(self.proteins.name(protein).into());
+        let has_genes = !self.genes.is_empty();
+        let gene = |protein| has_genes.then(|| Value::Text(self.genes.label(protein)));
 
         let header: Vec<&str> = table[0].iter().collect();
         let cells = table[1..].iter().map(|record| {
             record.iter().zip(&header).map(|(cell, column)| match cell.parse() {
                 Ok(number) if NUMBERS.contains(column) => Value::Number(number),
+                _ if FREE_TEXT.contains(column) => Value::Text(escape::read(cell).into()),
                 _ => Value::Text(cell.into()),
             })
         });
@@ -68,15 +75,22 @@ impl Export<'_> {
         let members = self.complexes.iter().flat_map(|(complex, row)| {
             complex.members.iter().enumerate().map(|(at, &member)| {
                 let support = complex.support.get(at).copied().map_or(Value::Absent, number);
-                [Value::Text(row.id.clone()), name(member), support]
+                [Value::Text(row.id.clone()), name(member), support].into_iter().chain(gene(member))
             })
         });
-        fill(workbook.add_worksheet().set_name("Members")?, &["complex", "protein", "support"], members)?;
-
         let header: Vec<&str> =
-            ["protein_a", "protein_b"].into_iter().chain(PAIR_ATTRIBUTES.map(|a| a.0)).collect();
+            ["complex", "protein", "support"].into_iter().chain(has_genes.then_some("gene")).collect();
+        fill(workbook.add_worksheet().set_name("Members")?, &header, members)?;
+
+        let header: Vec<&str> = ["protein_a", "protein_b"]
+            .into_iter()
+            .chain(PAIR_ATTRIBUTES.map(|a| a.0))
+            .chain(GENE_COLUMNS.into_iter().filter(|_| has_genes))
+            .collect();
         let pairs = (self.pairs.iter()).map(|pair| {
-            [name(pair.edge.a), name(pair.edge.b)].into_iter().chain(PAIR_ATTRIBUTES.map(|a| a.2(pair)))
+            let ends = [pair.edge.a, pair.edge.b];
+            let cells = ends.map(name).into_iter().chain(PAIR_ATTRIBUTES.map(|a| a.2(pair)));
+            cells.chain(ends.into_iter().filter_map(gene))
         });
         fill(workbook.add_worksheet().set_name("Pairs")?, &header, pairs)?;
         workbook.save_to_buffer()
