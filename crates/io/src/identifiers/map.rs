@@ -112,7 +112,8 @@ impl Layout {
         let accessions = self.others.iter().filter(|(_, standing)| *standing == Standing::Accession);
         match text(self.locus_group).as_deref() {
             None | Some("protein-coding gene") => true,
-            Some("other") => {
+            // A readthrough has the accession of one of its two genes, and would take that gene's place.
+            Some("other") if text(self.locus_type).as_deref() != Some("readthrough") => {
                 text(self.locus_type).is_none_or(|own| types.contains(&&*own))
                     || accessions
                         .flat_map(|&(column, _)| self.names(row, column))

@@ -187,11 +187,13 @@ fn a_withdrawn_symbol_stands_for_its_successor() {
 fn hgnc_keeps_every_gene_of_a_protein() {
     let hgnc = map("hgnc_id\tsymbol\tlocus_group\tlocus_type\tuniprot_ids\n\
         HGNC:1\tIG1\tother\timmunoglobulin gene\t\nHGNC:2\tERV1\tother\tendogenous retrovirus\tP11111\n\
-        HGNC:3\tFRA1\tother\tfragile site\t\nHGNC:4\tPS1\tpseudogene\tpseudogene\tP22222\n");
+        HGNC:3\tFRA1\tother\tfragile site\t\nHGNC:4\tPS1\tpseudogene\tpseudogene\tP22222\n\
+        HGNC:5\tA\tprotein-coding gene\tgene with protein product\tP33333\nHGNC:6\tA-B\tother\treadthrough\tP33333\n");
     assert_eq!(
         ["IG1", "ERV1", "FRA1", "PS1"].map(|name| hgnc.resolve(name).is_some()),
         [true, true, false, false]
     );
+    assert_eq!(hgnc.resolve("P33333").as_deref(), Some("A"));
 }
 
 #[test]
