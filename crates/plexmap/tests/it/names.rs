@@ -18,7 +18,7 @@ fn mapped() -> Scratch {
         }
     }
     dir.write_rows("known.gmt", &known);
-    for number in 1..=3 {
+    for number in 1..=2 {
         let mut rows = dir.rows(&format!("simulated/sec_00{number}.tsv"));
         rows[0].insert(1, "Gene names".into());
         for row in &mut rows[1..] {
