@@ -9,8 +9,8 @@ pub use files::{Files, identity, stem};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::read::design;
 use crate::read::apms::files as screens;
+use crate::read::design;
 use crate::table::Table;
 
 /// The input keys of a config.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use std::path::PathBuf;
 
-use crate::read::apms::saint;
+use crate::read::apms::files::sort_files;
 use crate::sources::{Files, identity};
-use crate::{Result, Sources, read};
+use crate::{Result, Sources};
 
 /// Leaves each file to the first source of its kind that names it, unless a later one has other keys for it.
 pub fn without_repeats(mut sources: Sources) -> Result<Sources> {
@@ -35,7 +35,7 @@ fn once<S: Clone + Default + PartialEq>(
                 .is_some_and(|earlier| keys == S::default() || earlier.contains(&keys))
         });
         new.iter().for_each(|file| readings.entry(identity(file)).or_default().push(keys.clone()));
-        if repeated.is_empty() || is_shared_bait_file(&repeated, &new) {
+        if repeated.is_empty() || describe_runs(&repeated, &new) {
             list.push(source);
             continue;
         }
@@ -48,8 +48,9 @@ fn once<S: Clone + Default + PartialEq>(
     Ok(())
 }
 
-/// SAINT's bait file may describe several tables.
-fn is_shared_bait_file(repeated: &[PathBuf], new: &[PathBuf]) -> bool {
-    let is_bait_file = |file| read::open(file, None).is_ok_and(|table| saint::bait_columns(&table).is_some());
-    !new.is_empty() && repeated.iter().all(is_bait_file)
+/// SAINT's bait file and MiST's keys may describe several tables.
+fn describe_runs(repeated: &[PathBuf], new: &[PathBuf]) -> bool {
+    !new.is_empty()
+        && sort_files([repeated, new].concat(), None)
+            .is_ok_and(|(_, keys)| repeated.iter().all(|file| keys.contains(file)))
 }

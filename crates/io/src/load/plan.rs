@@ -104,7 +104,11 @@ fn expand(files: &Files) -> Result<Vec<PathBuf>> {
 impl Plan {
     fn add(&mut self, name: &Option<String>, kind: SourceKind, files: Vec<PathBuf>, reader: Reader) {
         self.named.push(name.is_some());
-        let usual = if files.len() > 1 && kind == SourceKind::Cfms { "cfms".into() } else { stem(&files[0]) };
+        let usual = match kind {
+            SourceKind::Cfms if files.len() > 1 => "cfms".into(),
+            SourceKind::Apms if files.len() > 1 => "apms".into(),
+            _ => stem(&files[0]),
+        };
         self.jobs.push(Job { name: name.clone().unwrap_or(usual), kind, files, reader });
     }
 
