@@ -22,4 +22,4 @@ pub use input::Input;
 pub use load::{Loaded, Tables, load, load_tables};
 pub use resolver::Resolver;
 pub use sources::Sources;
-pub use summary::{SourceKind, SourceReport};
+pub use summary::{ExperimentReport, SourceKind, SourceReport};

@@ -4,6 +4,8 @@
 pub const LINE_BYTES: u64 = 16 << 20;
 /// Bytes of one file, unpacked.
 pub const FILE_BYTES: u64 = 4 << 30;
+/// Bytes of a search engine's report of precursors, unpacked. Its rows are not kept, nor limited in number.
+pub const REPORT_BYTES: u64 = 1 << 40;
 /// Bytes of a workbook, unpacked. Workbooks are read whole.
 pub const WORKBOOK_BYTES: u64 = 512 << 20;
 /// Columns of a table.

@@ -9,6 +9,7 @@ mod naming;
 mod overlap;
 mod plan;
 mod profiles;
+mod quantity;
 mod raw;
 mod reference;
 mod repeats;
@@ -55,6 +56,7 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
     let (identifiers, raws) =
         rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));
     assemble(&jobs, raws?, identifiers?)
+        .and_then(|loaded| quantity::check(sources, &loaded.reports).map(|()| loaded))
 }
 
 /// As [`load`], for sources in memory.

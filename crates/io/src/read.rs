@@ -40,5 +40,12 @@ fn at_header(mut table: Table) -> Table {
 /// The start of the report on one file.
 fn report_on(table: &Table, layout: &str) -> SourceReport {
     let notes = table.sheet().map(|sheet| format!("read the sheet \"{sheet}\"; set `sheet` for another"));
-    SourceReport { layout: layout.to_owned(), notes: notes.into_iter().collect(), ..SourceReport::default() }
+    let lines: Vec<String> = table.titles().iter().map(u64::to_string).collect();
+    let titles = (!lines.is_empty())
+        .then(|| format!("lines skipped as titles: {}", crate::summary::some_of(&lines, 5)));
+    SourceReport {
+        layout: layout.to_owned(),
+        notes: notes.into_iter().chain(titles).collect(),
+        ..SourceReport::default()
+    }
 }

@@ -49,6 +49,27 @@ pub enum Samples {
     List(Vec<Column>),
 }
 
+/// Whether a table holds amounts or their logarithms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scale {
+    Linear,
+    Log2,
+    Log10,
+    Ln,
+}
+
+impl Scale {
+    pub(crate) fn base(self) -> Option<f64> {
+        match self {
+            Self::Linear => None,
+            Self::Log2 => Some(2.0),
+            Self::Log10 => Some(10.0),
+            Self::Ln => Some(std::f64::consts::E),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ApmsSource {
@@ -79,6 +100,7 @@ pub struct ProfileSource {
     pub id: Option<Column>,
     #[serde(alias = "fractions")]
     pub samples: Option<Samples>,
+    pub scale: Option<Scale>,
     pub quantity: Option<String>,
     /// Cells that mean "not measured", besides the usual ones.
     pub missing: Vec<String>,

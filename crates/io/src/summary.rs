@@ -51,6 +51,15 @@ pub struct SourceReport {
     pub kind: SourceKind,
     pub files: Vec<String>,
     pub layout: String,
+    /// The block or column of values that was read, in a table that names its quantities.
+    pub quantity: Option<String>,
+    /// For each experiment of profiles, the headers taken, in the order used.
+    pub column_names: Vec<Vec<String>>,
+    pub left_out: Vec<LeftOut>,
+    /// In the order of the study's experiments.
+    pub experiment_reports: Vec<ExperimentReport>,
+    /// For a study of several files.
+    pub file_overlaps: Vec<FileOverlap>,
     pub identifier_columns: Vec<String>,
     /// The number of distinct names of each kind.
     pub identifier_kinds: BTreeMap<String, u64>,
@@ -83,6 +92,33 @@ pub struct Dropped {
     pub examples: Vec<String>,
 }
 
+/// Columns that were not read as values.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct LeftOut {
+    pub reason: String,
+    pub columns: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct ExperimentReport {
+    pub name: String,
+    /// As in [`SourceReport::files`].
+    pub file: String,
+    pub condition: Option<String>,
+    pub batch: Option<String>,
+    /// That of the file: `linear`, `log` or `counts`.
+    pub scale: String,
+    pub proteins: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct FileOverlap {
+    pub file: String,
+    pub proteins: usize,
+    /// How many of them another file of the study has.
+    pub shared: usize,
+}
+
 /// The number of proteins shared with another source.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Overlap {
@@ -107,6 +143,21 @@ impl SourceReport {
         }
     }
 
+    pub(crate) fn leave_out(&mut self, reason: &str, column: &str) {
+        match self.left_out.iter_mut().find(|left| left.reason == reason) {
+            Some(left) => push_new(&mut left.columns, column.to_owned()),
+            None => {
+                self.left_out.push(LeftOut { reason: reason.to_owned(), columns: vec![column.to_owned()] })
+            }
+        }
+    }
+
+    /// For a column that was left out of the values, and then found to have another use.
+    pub(crate) fn take_back(&mut self, column: &str) {
+        self.left_out.iter_mut().for_each(|left| left.columns.retain(|name| name != column));
+        self.left_out.retain(|left| !left.columns.is_empty());
+    }
+
     pub(crate) fn note(&mut self, note: impl Into<String>) {
         push_new(&mut self.notes, note.into());
     }
@@ -122,6 +173,10 @@ impl SourceReport {
             *self.identifier_kinds.entry(kind.clone()).or_default() += count;
         }
         self.rows += part.rows;
+        self.quantity = self.quantity.take().or_else(|| part.quantity.clone());
+        for left in &part.left_out {
+            left.columns.iter().for_each(|column| self.leave_out(&left.reason, column));
+        }
         for dropped in &part.dropped {
             self.drop(&dropped.reason, dropped.count, "");
             dropped.examples.iter().for_each(|example| self.drop(&dropped.reason, 0, example));

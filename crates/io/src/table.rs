@@ -40,6 +40,10 @@ pub struct Table {
     current: Record,
     header: Vec<String>,
     decimal: Decimal,
+    /// The first cell of the rows to give, in a file of several sections.
+    section: Option<&'static str>,
+    /// The lines that were skipped above the table, other than comments.
+    titles: Vec<u64>,
 }
 
 impl Table {
@@ -50,27 +54,61 @@ impl Table {
     /// Like [`Table::open`], with the worksheet to read if `input` is a workbook.
     pub fn open_sheet(input: impl Into<Input>, sheet: Option<&str>) -> Result<Self> {
         let input = input.into();
-        let (path, mut records) = (input.name(), Records::open(&input, sheet)?);
-        let (mut ahead, mut cells, mut bytes) = (VecDeque::new(), 0, 0);
-        while ahead.len() < 4 || ahead.len() < PREVIEW_ROWS && cells < PREVIEW_CELLS && bytes < PREVIEW_BYTES
+        let mut table = Self {
+            path: input.name().to_owned(),
+            records: Records::open(&input, sheet)?,
+            ahead: VecDeque::new(),
+            current: Record::default(),
+            header: vec![],
+            decimal: Decimal::Unknown,
+            section: None,
+            titles: vec![],
+        };
+        table.read_ahead()?;
+        table.decimal = Decimal::of(table.ahead.iter().map(Record::texts), table.records.delimiter);
+        Ok(table)
+    }
+
+    fn read_ahead(&mut self) -> Result<()> {
+        let (mut cells, mut bytes) = (0, 0);
+        while self.ahead.len() < 4
+            || self.ahead.len() < PREVIEW_ROWS && cells < PREVIEW_CELLS && bytes < PREVIEW_BYTES
         {
             let mut record = Record::default();
-            if !records.read(path, &mut record)? {
+            if !self.records.read(&self.path, &mut record)? {
                 break;
             }
             cells += record.cells.len();
             bytes += record.cells.as_slice().len();
-            ahead.push_back(record);
+            self.ahead.push_back(record);
         }
-        let decimal = Decimal::of(ahead.iter().map(Record::texts), records.delimiter);
-        Ok(Self {
-            path: path.to_owned(),
-            records,
-            ahead,
-            current: Record::default(),
-            header: vec![],
-            decimal,
-        })
+        Ok(())
+    }
+
+    /// For files whose first column tags each row, as mzTab's does: from now on the table is the rows tagged
+    /// `row_tag` below the one tagged `header_tag`. Gives the rows above.
+    pub(crate) fn open_section(
+        &mut self,
+        header_tag: &str,
+        row_tag: &'static str,
+    ) -> Result<Vec<Vec<String>>> {
+        let mut above = Vec::new();
+        while let Some(row) = self.next_row()? {
+            let cells: Vec<String> = row.texts().take(row.len()).map(str::to_owned).collect();
+            if cells[0] == header_tag {
+                self.read_ahead()?;
+                self.ahead.retain(|row| row.text(0) == row_tag);
+                (self.header, self.section, self.decimal) = (cells, Some(row_tag), Decimal::Point);
+                return Ok(above);
+            }
+            above.extend((above.len() < PREVIEW_CELLS && cells.len() <= 3).then_some(cells));
+        }
+        Err(self.error(format!("there is no section of proteins, which starts with a {header_tag} line")))
+    }
+
+    /// For readers whose memory does not grow with the rows.
+    pub(crate) fn lift_size_limits(&mut self) {
+        self.records.lift_size_limits();
     }
 
     pub fn path(&self) -> &Path {
@@ -79,7 +117,17 @@ impl Table {
 
     /// The worksheet that is read, if the workbook has several.
     pub fn sheet(&self) -> Option<&str> {
-        self.records.sheet.as_deref()
+        self.sheets().first().filter(|_| self.sheets().len() > 1).map(String::as_str)
+    }
+
+    /// A workbook's visible sheets, with the one read first.
+    pub fn sheets(&self) -> &[String] {
+        &self.records.sheets
+    }
+
+    /// The numbers of the lines that were taken for titles.
+    pub fn titles(&self) -> &[u64] {
+        &self.titles
     }
 
     /// The first few hundred rows that [`Table::next_row`] has yet to give.
@@ -118,7 +166,7 @@ impl Table {
                 None if self.records.read(&self.path, &mut self.current)? => {}
                 None => return Ok(None),
             }
-            if !self.is_aside(&self.current) {
+            if !self.is_aside(&self.current) && self.section.is_none_or(|tag| self.current.text(0) == tag) {
                 break;
             }
         }
@@ -156,6 +204,11 @@ impl<'a> Row<'a> {
     #[expect(clippy::len_without_is_empty, reason = "empty rows are skipped")]
     pub fn len(&self) -> usize {
         self.record.span()
+    }
+
+    /// Whether the row has a cell in `column`, be it empty.
+    pub fn reaches(&self, column: usize) -> bool {
+        column < self.record.cells.len()
     }
 
     /// A cell without the space around it. Cells past the row's end are empty.

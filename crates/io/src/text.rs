@@ -18,23 +18,33 @@ pub(crate) const FENCE: &str = "```";
 /// A stream of text within the size limits. Its last line always has a line end.
 pub(crate) struct Text {
     decoded: Box<dyn Read + Send>,
-    /// The worksheet read, if the workbook has several.
-    pub sheet: Option<String>,
+    /// A workbook's sheets, with the one read first.
+    pub sheets: Vec<String>,
+    pub most_bytes: u64,
     total: u64,
+    since_line: u64,
     since_row: u64,
     last: u8,
 }
 
 impl Text {
     pub fn open(input: &Input, sheet: Option<&str>) -> Result<Self> {
-        let (bytes, sheet) = unpack::open(input, sheet)?;
+        let (bytes, sheets) = unpack::open(input, sheet)?;
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
             .strip_bom(true)
             .build_with_buffer(bytes, vec![0; BUFFER])
             .map_err(|error| Error::new(input.name(), error))?;
-        Ok(Self { decoded: Box::new(decoded), sheet, total: 0, since_row: 0, last: b'\n' })
+        Ok(Self {
+            decoded: Box::new(decoded),
+            sheets,
+            most_bytes: limits::FILE_BYTES,
+            total: 0,
+            since_line: 0,
+            since_row: 0,
+            last: b'\n',
+        })
     }
 
     /// Tells the stream that a row is complete, so that the limit on a row's length starts again.
@@ -72,10 +82,14 @@ impl Read for Text {
             }
             self.total += read as u64;
             self.since_row += read as u64;
-            if self.total > limits::FILE_BYTES {
-                return Err(io::Error::other(too_large(limits::FILE_BYTES)));
+            if self.total > self.most_bytes {
+                return Err(io::Error::other(too_large(self.most_bytes)));
             }
-            if self.since_row > limits::LINE_BYTES {
+            let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+            let line = self.since_line + buffer[..read].iter().position(is_end).unwrap_or(read) as u64;
+            self.since_line = buffer[..read].iter().rev().position(is_end).map_or(line, |rest| rest as u64);
+            // A row may span lines, and is counted with what was read ahead of it.
+            if line > limits::LINE_BYTES || self.since_row > limits::LINE_BYTES + 2 * BUFFER as u64 {
                 let limit = limits::LINE_BYTES >> 20;
                 return Err(io::Error::other(format!("a line is longer than the limit of {limit} MiB")));
             }

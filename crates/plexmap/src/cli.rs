@@ -15,6 +15,7 @@ mod fetch;
 mod init;
 mod inputs;
 mod model;
+mod picks;
 mod report;
 mod rows;
 mod run;

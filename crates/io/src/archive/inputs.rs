@@ -50,6 +50,11 @@ records! {
         kind: SourceKind,
         files: Vec<String>,
         layout: String,
+        #[serde(default)] quantity: Option<String>,
+        #[serde(default)] column_names: Vec<Vec<String>>,
+        #[serde(default)] left_out: Vec<LeftOut>,
+        #[serde(default)] experiment_reports: Vec<ExperimentReport>,
+        #[serde(default)] file_overlaps: Vec<FileOverlap>,
         identifier_columns: Vec<String>,
         identifier_kinds: BTreeMap<String, u64>,
         proteins: usize,
@@ -67,6 +72,16 @@ records! {
     enum SourceKind for summary::SourceKind {
         Apms, Cfms, Expression, Location, LocationProfiles, Pairs, Reference, ReferencePairs,
     };
+    struct LeftOut for summary::LeftOut { reason: String, columns: Vec<String> };
+    struct ExperimentReport for summary::ExperimentReport {
+        name: String,
+        file: String,
+        condition: Option<String>,
+        batch: Option<String>,
+        scale: String,
+        proteins: usize,
+    };
+    struct FileOverlap for summary::FileOverlap { file: String, proteins: usize, shared: usize };
     struct Dropped for summary::Dropped { reason: String, count: u64, examples: Vec<String> };
     struct Overlap for summary::Overlap { source: String, proteins: usize };
 }

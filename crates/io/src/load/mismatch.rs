@@ -1,5 +1,6 @@
 //! Sources that share almost no proteins with the others, and the likely cause.
 
+use plexmap_core::data::evidence::Evidence;
 use rustc_hash::FxHashSet;
 
 use super::Loaded;
@@ -12,6 +13,7 @@ const ALMOST_NONE: usize = 50;
 impl Loaded {
     /// Stops with the likely cause if some sources share almost no proteins with the others.
     pub fn check_overlap(&self) -> Result<()> {
+        self.check_files()?;
         let reports = &self.reports;
         let are_linked = |a: &SourceReport, b: &SourceReport| {
             let shared = a
@@ -40,6 +42,39 @@ impl Loaded {
         };
         let cause = format!("the source {} shares almost no proteins with {}", shown(stray), shown(main));
         Err(Error::new(&stray.files[0], cause).fix(self.likely_cause(stray, main)))
+    }
+
+    /// Stops if some files of a study share almost no proteins with its first, or with those that do.
+    fn check_files(&self) -> Result<()> {
+        let Evidence { cfms, expression, location_profiles, proteins, .. } = &self.evidence;
+        for study in cfms.iter().chain(expression).chain(location_profiles) {
+            let Some(report) = self.reports.iter().find(|report| report.name == study.name) else { continue };
+            let mut apart: Vec<_> = study.experiments.iter().zip(&report.experiment_reports).collect();
+            let Some(&first) = apart.first() else { continue };
+            let (mut joined, mut files) = (FxHashSet::default(), vec![&first.1.file]);
+            while let Some(at) = apart.iter().position(|(experiment, about)| {
+                let shared = experiment.proteins.iter().filter(|&protein| joined.contains(protein)).count();
+                files.contains(&&about.file)
+                    || shared > 0 && shared * ALMOST_NONE >= experiment.proteins.len().min(joined.len())
+            }) {
+                let (experiment, about) = apart.remove(at);
+                joined.extend(experiment.proteins.iter().copied());
+                files.push(&about.file);
+            }
+            if let Some((stray, about)) = apart.first() {
+                let [own, other] = [stray, first.0].map(|experiment| {
+                    let names = experiment.proteins.iter().take(3).map(|&protein| proteins.name(protein));
+                    names.collect::<Vec<_>>().join(", ")
+                });
+                let cause = format!(
+                    "the file (names such as {own}) shares almost no proteins with {} (names such as {other}), of the same study",
+                    first.1.file
+                );
+                return Err(Error::new(&about.file, cause)
+                    .fix("If they use different identifiers, give an identifier map with --ids"));
+            }
+        }
+        Ok(())
     }
 
     fn likely_cause(&self, stray: &SourceReport, main: &SourceReport) -> String {

@@ -184,10 +184,10 @@ fn profiles(rows: &[Row], source: &Path) -> Result<RawProfiles> {
     let mut keys = keys(Role::Protein);
     keys.one_row_each = true;
     let experiment = RawExperiment {
-        label: String::new(),
         columns: (1..=rows[0].values.len()).map(|number| number.to_string()).collect(),
         rows: rows.iter().map(|row| keys.add(&row.names[0], source)).collect::<Result<_>>()?,
         values: rows.iter().flat_map(|row| &row.values).copied().collect(),
+        ..RawExperiment::default()
     };
     Ok(RawProfiles { keys, experiments: vec![experiment], stated_counts: None, report: report(rows) })
 }

@@ -226,6 +226,10 @@ impl Flags {
         Self(flags.into_iter().filter_map(|(name, reason)| Some((table.column(&[name])?, reason))).collect())
     }
 
+    pub fn has(&self, column: usize) -> bool {
+        self.0.iter().any(|flag| flag.0 == column)
+    }
+
     pub fn reason(&self, row: Row) -> Option<&'static str> {
         let is_set = |text: &str| ["+", "1", "true", "yes"].iter().any(|set| text.eq_ignore_ascii_case(set));
         self.0.iter().find(|&&(column, _)| is_set(row.text(column))).map(|&(_, reason)| reason)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::{SourceKind, SourceReport, some_of};
+use super::{ExperimentReport, FileOverlap, SourceKind, SourceReport, some_of};
 
 impl SourceReport {
     /// What the source holds, as in `5043 proteins, 120 fractions in 3 experiments`.
@@ -28,7 +28,7 @@ impl fmt::Display for SourceReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} ({}): {}", self.name, self.kind, self.size())?;
         let mut line =
-            |label: &str, text: String| writeln!(f, "  {label:<9} {}", text.replace(char::is_control, " "));
+            |label: &str, text: String| writeln!(f, "  {label:<10} {}", text.replace(char::is_control, " "));
         let more =
             if self.files.len() > 1 { format!(" and {} more", self.files.len() - 1) } else { String::new() };
         line("file", format!("{}{more}", self.files.first().map_or_default(String::as_str)))?;
@@ -37,6 +37,23 @@ impl fmt::Display for SourceReport {
             self.identifier_kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
         line("names", format!("from column {}: {}", self.identifier_columns.join(", "), kinds.join(", ")))?;
         line("rows", format!("{} read, {} used, {} of those merged", self.rows, self.matched, self.merged))?;
+        for (experiment, columns) in self.experiment_reports.iter().zip(&self.column_names) {
+            let ExperimentReport { name, condition, batch, scale, proteins, .. } = experiment;
+            let mut text = format!("{name}: {proteins} proteins, {} columns, {scale}", columns.len());
+            text.extend(condition.iter().map(|condition| format!(", condition {condition}")));
+            text.extend(batch.iter().map(|batch| format!(", batch {batch}")));
+            line("experiment", text)?;
+            line("  columns", in_order(columns))?;
+        }
+        for left in &self.left_out {
+            line("left out", format!("{}: {}", left.reason, some_of(&left.columns, 8)))?;
+        }
+        for FileOverlap { file, proteins, shared } in &self.file_overlaps {
+            line(
+                "overlap",
+                format!("{shared} of {proteins} proteins of {file} are in the study's other files"),
+            )?;
+        }
         for dropped in &self.dropped {
             let examples = if dropped.examples.is_empty() {
                 String::new()
@@ -56,4 +73,29 @@ impl fmt::Display for SourceReport {
         self.notes.iter().try_for_each(|note| line("note", note.clone()))?;
         self.warnings.iter().try_for_each(|warning| line("WARNING", warning.clone()))
     }
+}
+
+/// Every header, with what all of them start and end with written once: `Intensity F{1, 2, 10}`.
+fn in_order(headers: &[String]) -> String {
+    let [first, _, _, ..] = headers else { return headers.join(", ") };
+    let is_cut = |at: usize| first.is_char_boundary(at);
+    let shortest = headers.iter().map(String::len).min().unwrap_or(0);
+    let starts_all = |&at: &usize| {
+        is_cut(at)
+            && !first[..at].ends_with(char::is_numeric)
+            && headers.iter().all(|header| header.starts_with(&first[..at]))
+    };
+    let start = (0..shortest).rfind(starts_all).unwrap_or(0);
+    let ends_all = |&at: &usize| {
+        is_cut(at)
+            && !first[at..].starts_with(char::is_numeric)
+            && headers.iter().all(|header| header.ends_with(&first[at..]))
+    };
+    let end =
+        &first[(first.len() + start + 1 - shortest..first.len()).find(ends_all).unwrap_or(first.len())..];
+    if start + end.len() < 4 {
+        return headers.join(", ");
+    }
+    let middles: Vec<&str> = headers.iter().map(|header| &header[start..header.len() - end.len()]).collect();
+    format!("{}{{{}}}{end}", &first[..start], middles.join(", "))
 }

@@ -28,7 +28,12 @@ impl Table {
 
     /// Drops the first `rows` rows of the preview.
     pub fn skip(&mut self, rows: usize) {
-        self.ahead.drain(..rows.min(self.ahead.len()));
+        let skipped = self.ahead.drain(..rows.min(self.ahead.len()));
+        self.titles.extend(skipped.filter(|row| !is_note(row)).map(|row| row.line));
+    }
+
+    pub(crate) fn set_header(&mut self, header: Vec<String>) {
+        self.header = header;
     }
 
     /// Takes the first row below any titles as the header.

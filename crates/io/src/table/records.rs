@@ -56,9 +56,10 @@ fn trim(cell: &str) -> &str {
 pub struct Records {
     reader: csv::Reader<Chain<Cursor<Vec<u8>>, Text>>,
     pub delimiter: u8,
-    pub sheet: Option<String>,
+    pub sheets: Vec<String>,
     pub split_at_spaces: bool,
     rows: u64,
+    most_rows: u64,
     previous_width: usize,
 }
 
@@ -77,10 +78,23 @@ impl Records {
         };
         let whole_lines = sample.iter().rposition(|&byte| byte == b'\n').filter(|_| !complete);
         let delimiter = delimiter::guess(&sample[..whole_lines.unwrap_or(sample.len())]);
-        let sheet = text.sheet.take();
+        let sheets = std::mem::take(&mut text.sheets);
         let reader =
             delimiter::parser(delimiter).buffer_capacity(BUFFER).from_reader(Cursor::new(sample).chain(text));
-        Ok(Self { reader, delimiter, sheet, split_at_spaces: false, rows: 0, previous_width: 0 })
+        Ok(Self {
+            reader,
+            delimiter,
+            sheets,
+            split_at_spaces: false,
+            rows: 0,
+            most_rows: limits::ROWS,
+            previous_width: 0,
+        })
+    }
+
+    pub fn lift_size_limits(&mut self) {
+        self.most_rows = u64::MAX;
+        self.reader.get_mut().get_mut().1.most_bytes = limits::REPORT_BYTES;
     }
 
     /// Fills `record` with the next row that is not empty, and tells whether there was one.
@@ -99,7 +113,7 @@ impl Records {
                 self.check_line_breaks(path, record, start)?;
             }
             self.rows += 1;
-            if record.cells.len() > limits::COLUMNS || self.rows > limits::ROWS {
+            if record.cells.len() > limits::COLUMNS || self.rows > self.most_rows {
                 let (columns, rows) = (limits::COLUMNS, limits::ROWS);
                 let cause = format!("the table is past the limit of {columns} columns or {rows} rows");
                 return Err(Error::new(path, cause).line(record.line));

@@ -19,8 +19,8 @@ const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Enough for a workbook in a zip file that a server gzipped.
 const LAYERS: usize = 4;
 
-/// The innermost bytes of `input`, and the worksheet read if there were several.
-pub fn open(input: &Input, sheet: Option<&str>) -> Result<(Bytes, Option<String>)> {
+/// The innermost bytes of `input`, and a workbook's sheets with the one read first.
+pub fn open(input: &Input, sheet: Option<&str>) -> Result<(Bytes, Vec<String>)> {
     let path = input.name();
     let fail = |error: io::Error| Error::new(path, explain(error));
     let mut bytes: Bytes = Box::new(input.bytes()?);
@@ -33,7 +33,7 @@ pub fn open(input: &Input, sheet: Option<&str>) -> Result<(Bytes, Option<String>
             continue;
         }
         if !zip && !old_excel {
-            return Ok((Box::new(reader), None));
+            return Ok((Box::new(reader), Vec::new()));
         }
         // Archives are read from their end.
         let packed = spool(reader, limits::FILE_BYTES).map_err(fail)?;
@@ -41,8 +41,8 @@ pub fn open(input: &Input, sheet: Option<&str>) -> Result<(Bytes, Option<String>
             bytes = Box::new(entry);
             continue;
         }
-        let (text, sheet) = workbook::to_text(path, &packed, sheet)?;
-        return Ok((Box::new(Cursor::new(text)), sheet));
+        let (text, sheets) = workbook::to_text(path, &packed, sheet)?;
+        return Ok((Box::new(Cursor::new(text)), sheets));
     }
     Err(Error::new(path, "this file is packed too many times over").fix("Unpack it first"))
 }

@@ -9,8 +9,8 @@ use calamine::{Data, Range, Reader, SheetVisible};
 use crate::{Error, Result};
 
 /// The sheet named `wanted`, or else the fullest visible one: supplements often open with a legend.
-/// Its name is returned if there was a choice.
-pub fn to_text(path: &Path, mut file: &File, wanted: Option<&str>) -> Result<(Vec<u8>, Option<String>)> {
+/// Its name is returned, and then those of the other visible sheets.
+pub fn to_text(path: &Path, mut file: &File, wanted: Option<&str>) -> Result<(Vec<u8>, Vec<String>)> {
     let unreadable = |error: calamine::Error| {
         Error::new(path, format!("the workbook cannot be read ({error})")).fix("Save the sheet as CSV")
     };
@@ -34,7 +34,8 @@ pub fn to_text(path: &Path, mut file: &File, wanted: Option<&str>) -> Result<(Ve
         return Err(error.fix(format!("Its sheets are {}", names.join(", "))));
     };
     let text = write(&range).map_err(|error| Error::new(path, error))?;
-    Ok((text, (sheets.len() > 1).then(|| name.to_owned())))
+    let others = sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.name != name);
+    Ok((text, [name].into_iter().chain(others.map(|sheet| &*sheet.name)).map(str::to_owned).collect()))
 }
 
 fn write(range: &Range<Data>) -> csv::Result<Vec<u8>> {

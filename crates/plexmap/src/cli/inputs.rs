@@ -38,9 +38,11 @@ pub struct InputArgs {
     /// Whose complexes to take from a reference of several organisms, or "all" [default: human]
     #[arg(long, value_name = "NAME", help_heading = "Inputs")]
     pub organism: Option<String>,
-    /// The block to read from a MaxQuant or FragPipe table, such as "iBAQ", "LFQ" or "MS/MS count"
+    /// The block to read from a search engine's table, such as "iBAQ", "LFQ" or "MS/MS count"
     #[arg(long, value_name = "BLOCK", help_heading = "Inputs")]
     pub quantity: Option<String>,
+    #[command(flatten)]
+    pub picks: super::picks::Picks,
 }
 
 impl InputArgs {
@@ -78,6 +80,7 @@ impl InputArgs {
             profiles.for_each(|source| source.quantity = None);
             sources.apms.iter_mut().for_each(|source| source.quantity = None);
         }
+        self.picks.apply(sources, !self.cfms.is_empty())?;
         Ok(config)
     }
 }

@@ -1,10 +1,12 @@
 //! The blocks of a search engine's table, each of which has a column for every sample.
 
-use crate::table::{key, words};
+use super::preamble::run_name;
+use crate::table::{Table, key, words};
+use crate::{Result, SourceReport};
 
 /// Those that can be read, the default first. Label-free normalisation takes samples to be alike, which
 /// fractions are not, so for fractions [`NORMALISED`] come after the plain intensities.
-const QUANTITIES: [&str; 21] = [
+const QUANTITIES: [&str; 27] = [
     "Ratio H/L",
     "Ratio M/L",
     "Ratio H/M",
@@ -13,10 +15,16 @@ const QUANTITIES: [&str; 21] = [
     "LFQ intensity",
     "MaxLFQ Intensity",
     "PG.Quantity",
+    "PG.MS2Quantity",
+    "PG.MS1Quantity",
+    "protein_abundance_assay",
+    "protein_abundance_study_variable",
     "Abundances (Normalized)",
     "Intensity",
     "iBAQ",
     "Abundance",
+    "Abundances (Grouped)",
+    "Abundances (Scaled)",
     "MS/MS count",
     "Spectral Count",
     "Total Spectral Count",
@@ -29,12 +37,16 @@ const QUANTITIES: [&str; 21] = [
 ];
 const NORMALISED: [&str; 3] = ["LFQ intensity", "MaxLFQ Intensity", "Abundances (Normalized)"];
 /// Blocks whose names start or end like a quantity's.
-const OTHERS: [&str; 7] = [
+const OTHERS: [&str; 11] = [
     "iBAQ peptides",
     "Reporter intensity count",
     "MaxLFQ Unique Intensity",
     "MaxLFQ Total Intensity",
     "Abundance Ratio",
+    "Abundances (Grouped) CV",
+    "Abundances (Grouped) Count",
+    "Abundances (Grouped) Standard Error",
+    "PG.IBAQ",
     "Sequence coverage",
     "Identification type",
 ];
@@ -46,10 +58,8 @@ pub struct Block {
     pub samples: Vec<(usize, String)>,
 }
 
-impl Block {
-    pub fn holds_counts(&self) -> bool {
-        ["count", "peptides"].iter().any(|word| key(&self.name).contains(word))
-    }
+pub fn holds_counts(quantity: &str) -> bool {
+    ["count", "peptides"].iter().any(|word| key(quantity).contains(word))
 }
 
 /// The blocks of two or more of `columns`, the default first. A column with just a block's name is its total.
@@ -57,7 +67,7 @@ pub fn find(header: &[String], columns: &[usize], fractions: bool) -> Vec<Block>
     let mut names: Vec<String> = QUANTITIES.iter().map(|&name| name.to_owned()).collect();
     if fractions {
         names.retain(|name| !NORMALISED.contains(&name.as_str()));
-        let counts = names.iter().position(|name| name == "MS/MS count").unwrap_or(0);
+        let counts = names.iter().position(|name| name == "Abundances (Grouped)").unwrap_or(0);
         names.splice(counts..counts, NORMALISED.map(String::from));
     }
     if header.iter().any(|name| key(name).starts_with("ratiohl")) {
@@ -79,10 +89,16 @@ pub fn find(header: &[String], columns: &[usize], fractions: bool) -> Vec<Block>
             && words.len() > patterns[at].len()
         {
             let sample = without_words(text, patterns[at].len(), words.starts_with(&patterns[at]));
-            blocks[at].samples.push((column, sample.to_owned()));
+            blocks[at].samples.push((column, run_name(sample)));
         }
     }
     blocks.truncate(readable);
+    for Block { name, samples } in &mut blocks {
+        // FragPipe's totals, and MaxQuant's over all plexes.
+        let is_channel = |sample: &str| sample.parse::<u8>().is_ok();
+        let has_plexes = name.starts_with("Reporter") && !samples.iter().all(|sample| is_channel(&sample.1));
+        samples.retain(|(_, sample)| !(sample == "Combined" || has_plexes && is_channel(sample)));
+    }
     blocks.retain(|block| block.samples.len() > 1);
     blocks
 }
@@ -104,11 +120,23 @@ fn without_words(mut text: &str, count: usize, leading: bool) -> &str {
     text
 }
 
-/// The position of the block that a user's word names: in full, or else in part, as in `lfq`.
-pub fn named(blocks: &[Block], wanted: &str) -> Option<usize> {
-    let wanted = key(wanted);
-    let position = |fits: &dyn Fn(&Block) -> bool| blocks.iter().position(fits);
-    (position(&|block| key(&block.name) == wanted))
-        .or_else(|| position(&|block| key(&block.name).contains(&wanted)))
-        .or_else(|| position(&|block| block.holds_counts() && wanted.contains("count")))
+/// The position of the quantity that a user's word names, in full or else in part as in `lfq`; or of the first.
+pub fn pick(table: &Table, names: &[&str], wanted: Option<&str>, report: &mut SourceReport) -> Result<usize> {
+    let listed = names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
+    let word = wanted.map_or_default(key);
+    let position = |fits: &dyn Fn(&str) -> bool| names.iter().position(|name| fits(name));
+    let at = (position(&|name| key(name) == word))
+        .or_else(|| position(&|name| key(name).contains(&word)))
+        .or_else(|| position(&|name| holds_counts(name) && word.contains("count")))
+        .ok_or_else(|| match wanted {
+            Some(wanted) if !names.is_empty() => {
+                table.error("there is no such quantity").value(wanted).fix(format!("The table has {listed}"))
+            }
+            _ => table.lacks("column of quantities"),
+        })?;
+    if names.len() > 1 {
+        report.note(format!("--quantity can be any of {listed}"));
+    }
+    report.quantity = Some(names[at].to_owned());
+    Ok(at)
 }

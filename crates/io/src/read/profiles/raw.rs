@@ -38,21 +38,47 @@ pub fn are_counts(values: impl Iterator<Item = f32>) -> bool {
 pub struct RawExperiment {
     /// What tells it from the others of its file.
     pub label: String,
+    pub condition: Option<String>,
+    pub batch: Option<String>,
     pub columns: Vec<String>,
+    /// The columns as the file has them, with the name of their quantity.
+    pub headers: Vec<String>,
     pub rows: Vec<Key>,
     /// Missing is NaN.
     pub values: Vec<f32>,
+    /// Whether the file holds logarithms.
+    pub logarithms: bool,
 }
 
 impl RawExperiment {
-    /// Puts the columns in the given order, and tells whether any moved.
-    pub(super) fn reorder(&mut self, order: &[usize]) -> bool {
-        if order.is_sorted() {
-            return false;
+    /// The experiment of some columns, in the given order, with the rows that have signal there.
+    pub(super) fn part(&self, label: &str, columns: &[usize]) -> Self {
+        let pick = |all: &[String]| columns.iter().map(|&at| all[at].clone()).collect();
+        let mut part = Self {
+            label: label.to_owned(),
+            condition: self.condition.clone(),
+            batch: self.batch.clone(),
+            columns: pick(&self.columns),
+            headers: pick(&self.headers),
+            ..Self::default()
+        };
+        part.put_under(&self.label);
+        for (&key, row) in self.rows.iter().zip(self.values.chunks_exact(self.columns.len().max(1))) {
+            if columns.iter().any(|&at| row[at].abs() > 0.0) {
+                part.rows.push(key);
+                part.values.extend(columns.iter().map(|&at| row[at]));
+            }
         }
-        self.columns = order.iter().map(|&at| self.columns[at].clone()).collect();
-        self.values =
-            self.values.chunks_exact(order.len()).flat_map(|row| order.iter().map(|&at| row[at])).collect();
-        true
+        part
     }
+
+    /// Starts the label with that of a sheet or a stack.
+    pub(super) fn put_under(&mut self, label: &str) {
+        let joint = if label.is_empty() || self.label.is_empty() { "" } else { "_" };
+        self.label = format!("{label}{joint}{}", self.label);
+    }
+}
+
+pub fn lacks_signal(profile: &[f32]) -> Option<&'static str> {
+    profile.iter().all(|value| value.is_nan() || *value == 0.0).then_some("all values missing or zero")
 }

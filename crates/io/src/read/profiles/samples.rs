@@ -1,265 +1,193 @@
-//! Tells a matrix's fractions or samples from its annotations and totals.
+//! Finds the columns of values in a matrix, by a setting, by its format's rules or by its shape.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::blocks::{self, Block};
-use crate::read::columns::{filled_columns, is_numeric_but_for, names_proteins};
+use super::formats::{Format, Shape};
+use super::fractions::{self, Known, Selection};
+use super::likeness::Columns;
+use super::preamble::{Preamble, run_name};
+use crate::read::columns::{Flags, filled_columns, is_numeric_but_for, names_proteins};
 use crate::sources::{ProfileSource, Samples};
-use crate::summary::some_of;
-use crate::table::{Table, key, words};
-use crate::{Result, SourceKind};
-
-/// Words that mark an annotation, unless most columns have them.
-const ANNOTATION_WORDS: [&str; 48] = [
-    "total",
-    "totals",
-    "totalcount",
-    "totalcounts",
-    "totalintensity",
-    "sum",
-    "rowsum",
-    "summed",
-    "combined",
-    "mean",
-    "average",
-    "avg",
-    "median",
-    "maximum",
-    "stdev",
-    "score",
-    "qvalue",
-    "pvalue",
-    "pval",
-    "padj",
-    "fdr",
-    "length",
-    "weight",
-    "mw",
-    "mass",
-    "coverage",
-    "peptide",
-    "peptides",
-    "psms",
-    "sequences",
-    "probability",
-    "start",
-    "end",
-    "chromosome",
-    "chr",
-    "strand",
-    "number",
-    "proteins",
-    "taxid",
-    "taxonomy",
-    "unnamed",
-    "logfc",
-    "log2fc",
-    "foldchange",
-    "numpeptides",
-    "molweight",
-    "apex",
-    "aas",
-];
-const ANNOTATIONS: [&str; 24] = [
-    "",
-    "max",
-    "min",
-    "sd",
-    "cv",
-    "pep",
-    "pi",
-    "calcpi",
-    "kda",
-    "n",
-    "no",
-    "nr",
-    "index",
-    "row",
-    "rank",
-    "qvalue",
-    "pvalue",
-    "intensity",
-    "ibaq",
-    "msmscount",
-    "reverse",
-    "contaminant",
-    "potentialcontaminant",
-    "onlyidentifiedbysite",
-];
+use crate::table::Table;
+use crate::{Result, SourceKind, SourceReport};
 
 pub struct Chosen {
-    pub layout: String,
     pub columns: Vec<usize>,
+    pub headers: Vec<String>,
+    /// The headers without the name of their quantity.
     pub names: Vec<String>,
+    /// The label of each experiment, and its positions among the columns.
+    pub experiments: Vec<(String, Vec<usize>)>,
     pub counts: bool,
-    pub notes: Vec<String>,
 }
 
-/// The columns of values, none of which is in `taken`.
-pub fn choose(
-    table: &Table,
-    source: &ProfileSource,
-    kind: SourceKind,
-    taken: &[usize],
-    missing: &[String],
-) -> Result<Chosen> {
-    let header = table.header();
-    let name =
-        |column: usize| header.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1));
-    let free: Vec<usize> =
-        filled_columns(table).into_iter().filter(|column| !taken.contains(column)).collect();
-    let engine = engine(table);
-    let mut chosen = Chosen {
-        layout: engine.unwrap_or("matrix").into(),
-        columns: vec![],
-        names: vec![],
-        counts: false,
-        notes: vec![],
-    };
-    let samples = match &source.samples {
-        Some(Samples::List(list)) => {
-            list.iter().map(|column| column.find(table).map(|at| (at, name(at)))).collect::<Result<_>>()?
-        }
-        Some(Samples::Pattern(pattern)) => {
-            let pattern = matcher(table, pattern)?;
-            free.iter()
-                .map(|&column| (column, name(column)))
-                .filter(|(_, name)| pattern.matches(name))
-                .collect()
-        }
-        None => {
-            let (numeric, text): (Vec<usize>, _) =
-                free.iter().partition(|&&column| is_numeric_but_for(table, column, missing));
-            let all = numeric.iter().map(|&column| (column, name(column))).collect();
-            let (plain, left_out) = without_annotations(all, kind);
-            match block(table, source, kind, &numeric, &plain, &mut chosen)? {
-                Some(block) => block.samples,
-                None => {
-                    let text = text.into_iter().map(name);
-                    let left_out: Vec<String> =
-                        left_out.into_iter().chain(text).filter(|name| !name.is_empty()).collect();
-                    if !left_out.is_empty() {
-                        chosen.notes.push(format!("columns not read as values: {}", some_of(&left_out, 12)));
-                    }
-                    plain
-                }
+pub struct Chooser<'a> {
+    pub table: &'a Table,
+    pub source: &'a ProfileSource,
+    pub kind: SourceKind,
+    pub preamble: &'a Preamble,
+    pub missing: &'a [String],
+}
+
+type Candidates = (Vec<(usize, String)>, Known);
+
+impl Chooser<'_> {
+    /// The columns of values, none of which is in `taken`. The report gets the layout and what was left out.
+    pub fn choose(&self, taken: &[usize], report: &mut SourceReport) -> Result<Chosen> {
+        let table = self.table;
+        let free: Vec<usize> =
+            filled_columns(table).into_iter().filter(|column| !taken.contains(column)).collect();
+        report.layout =
+            if self.preamble.main_columns.is_some() { "Perseus" } else { Format::of(table).name }.into();
+        let mut reasons = BTreeMap::new();
+        let (candidates, known) = match &self.source.samples {
+            Some(samples) => self.wanted(samples, &free, &mut reasons)?,
+            None => self.candidates(&free, &mut reasons, report)?,
+        };
+        let (columns, names): (Vec<usize>, Vec<String>) = candidates.into_iter().unzip();
+        let headers: Vec<String> = columns.iter().map(|&column| self.header(column)).collect();
+        let number = |number: Option<f64>| {
+            number.map(|number| number as f32).filter(|n| n.is_finite()).unwrap_or(f32::NAN)
+        };
+        let preview = |&column: &usize| table.preview().map(|row| number(row.try_number(column))).collect();
+        let values = Columns(columns.iter().map(preview).collect());
+        let selection = match (self.kind, known) {
+            (SourceKind::Cfms, _) => fractions::fractions(&names, &headers, &values, known, table.path())?,
+            (_, Known::Wanted) => Selection::all(names.len()),
+            (SourceKind::Apms, _) | (_, Known::Runs) => {
+                fractions::without_totals(names.len(), Vec::new(), &values)
             }
+            (_, Known::Nothing) => fractions::samples(&names, &values),
+        };
+        reasons.extend(selection.left_out.iter().map(|&(at, reason)| (columns[at], reason)));
+        let kept: Vec<usize> =
+            selection.experiments.iter().flat_map(|(_, columns)| columns).copied().collect();
+        if kept.len() < 2 {
+            return Err(table.lacks("set of two or more columns of values; name them with `samples`"));
         }
-    };
-    if samples.len() < 2 {
-        return Err(table.lacks("set of two or more columns of values; name them with `samples`"));
+        reasons.iter().for_each(|(&column, reason)| report.leave_out(reason, &self.header(column)));
+        let mut positions = 0..;
+        let renumber =
+            |(label, own): (String, Vec<usize>)| (label, positions.by_ref().take(own.len()).collect());
+        Ok(Chosen {
+            columns: kept.iter().map(|&at| columns[at]).collect(),
+            headers: kept.iter().map(|&at| headers[at].clone()).collect(),
+            names: kept.iter().map(|&at| names[at].clone()).collect(),
+            experiments: selection.experiments.into_iter().map(renumber).collect(),
+            counts: report.quantity.as_deref().is_some_and(blocks::holds_counts),
+        })
     }
-    // DIA-NN names its columns by the paths of the raw files.
-    let short = |name: String| {
-        if engine == Some("DIA-NN") {
-            name.rsplit(['\\', '/']).next().unwrap_or(&name).to_owned()
-        } else {
-            name
+
+    fn header(&self, column: usize) -> String {
+        let header = self.table.header().get(column).filter(|name| !name.is_empty());
+        header.cloned().unwrap_or_else(|| format!("column {}", column + 1))
+    }
+
+    fn runs(&self, columns: &[usize]) -> Vec<(usize, String)> {
+        columns.iter().map(|&column| (column, run_name(&self.header(column)))).collect()
+    }
+
+    fn wanted(
+        &self,
+        samples: &Samples,
+        free: &[usize],
+        reasons: &mut BTreeMap<usize, &str>,
+    ) -> Result<Candidates> {
+        let columns: Vec<usize> = match samples {
+            Samples::List(list) => {
+                list.iter().map(|column| column.find(self.table)).collect::<Result<_>>()?
+            }
+            Samples::Pattern(text) => {
+                let pattern = matcher(self.table, text)?;
+                let matches: Vec<usize> =
+                    free.iter().copied().filter(|&at| pattern.matches(&self.header(at))).collect();
+                if matches.is_empty() {
+                    return Err(self.table.lacks(format_args!("column that matches {text:?}")));
+                }
+                matches
+            }
+        };
+        reasons.extend(
+            free.iter().filter(|column| !columns.contains(column)).map(|&column| (column, "not asked for")),
+        );
+        Ok((self.runs(&columns), Known::Wanted))
+    }
+
+    fn candidates(
+        &self,
+        free: &[usize],
+        reasons: &mut BTreeMap<usize, &str>,
+        report: &mut SourceReport,
+    ) -> Result<Candidates> {
+        let (table, shape) = (self.table, &Format::of(self.table).shape);
+        let annotations: Vec<usize> = match (&self.preamble.main_columns, shape) {
+            (Some(main), _) => free.iter().copied().filter(|column| !main.contains(column)).collect(),
+            (_, Shape::RunsBeside(names)) => names.iter().filter_map(|name| table.column(&[name])).collect(),
+            (_, Shape::RunsAfter(name)) => (0..=table.column(&[name]).unwrap_or(0)).collect(),
+            _ => Vec::new(),
+        };
+        let (flags, mut numeric) = (Flags::of(table), Vec::new());
+        for &column in free {
+            let header = table.header().get(column);
+            // Baits head the columns of an AP-MS matrix, and ACC is a protein.
+            let is_bait = |name: &str| self.kind == SourceKind::Apms && !name.contains(char::is_lowercase);
+            let reason = if !is_numeric_but_for(table, column, self.missing) {
+                "text"
+            } else if annotations.contains(&column) || flags.has(column) {
+                "annotation"
+            } else if header.is_some_and(String::is_empty) {
+                "no header"
+            } else if header.is_some_and(|name| names_proteins(name) && !is_bait(name)) {
+                "identifiers"
+            } else {
+                numeric.push(column);
+                continue;
+            };
+            reasons.insert(column, reason);
         }
-    };
-    (chosen.columns, chosen.names) = samples.into_iter().map(|(column, name)| (column, short(name))).unzip();
-    Ok(chosen)
-}
-
-fn engine(table: &Table) -> Option<&'static str> {
-    let marks = [
-        ("MaxQuant", ["Majority protein IDs", "Protein IDs"]),
-        ("DIA-NN", ["Protein.Group", "Protein.Names"]),
-        ("FragPipe", ["Protein ID", "Protein Probability"]),
-        ("PCprophet", ["GN", "ID"]),
-    ];
-    marks
-        .into_iter()
-        .find(|(_, names)| names.iter().all(|name| table.column(&[name]).is_some()))
-        .map(|(engine, _)| engine)
-}
-
-/// The quantity block to read, if the table is made of blocks.
-fn block(
-    table: &Table,
-    source: &ProfileSource,
-    kind: SourceKind,
-    numeric: &[usize],
-    plain: &[(usize, String)],
-    chosen: &mut Chosen,
-) -> Result<Option<Block>> {
-    let mut found = blocks::find(table.header(), numeric, kind == SourceKind::Cfms);
-    let in_blocks: FxHashSet<usize> =
-        found.iter().flat_map(|block| &block.samples).map(|sample| sample.0).collect();
-    for block in &mut found {
-        block.samples = without_annotations(std::mem::take(&mut block.samples), kind).0;
+        let are_runs = matches!(shape, Shape::RunsBeside(_) | Shape::RunsAfter(_));
+        let has_blocks = matches!(shape, Shape::Blocks) && self.preamble.main_columns.is_none();
+        let mut found = blocks::find(table.header(), &numeric, self.kind == SourceKind::Cfms);
+        let in_blocks: FxHashSet<usize> =
+            found.iter().flat_map(|block| &block.samples).map(|one| one.0).collect();
+        // In a table of no known format, a few headers may hold a quantity's name by chance.
+        let outside = numeric.iter().filter(|column| !in_blocks.contains(column));
+        let outside = outside.filter(|&&column| {
+            self.kind != SourceKind::Cfms || self.header(column).contains(char::is_numeric)
+        });
+        if found.is_empty() || are_runs || !has_blocks && outside.count() > in_blocks.len() {
+            let is_known = are_runs || self.preamble.main_columns.is_some();
+            if has_blocks
+                && !numeric.iter().any(|&column| self.header(column).contains(char::is_numeric))
+                && Format::of(table).name == "MaxQuant"
+            {
+                return Err(table
+                    .lacks("quantity with a column for each experiment; name the columns with `samples`"));
+            }
+            return Ok((self.runs(&numeric), if is_known { Known::Runs } else { Known::Nothing }));
+        }
+        let at = self.pick(&found, report)?;
+        let block = found.swap_remove(at);
+        let own: FxHashSet<usize> = block.samples.iter().map(|sample| sample.0).collect();
+        let others = numeric.iter().filter(|column| !own.contains(column));
+        reasons.extend(others.map(|&column| (column, "annotation, total or another quantity")));
+        let (columns, mut names): (Vec<usize>, Vec<String>) = block.samples.into_iter().unzip();
+        self.preamble.describe(&block.name, &mut names);
+        Ok((columns.into_iter().zip(names).collect(), Known::Runs))
     }
-    found.retain(|block| block.samples.len() > 1);
-    let outside = plain.iter().filter(|sample| !in_blocks.contains(&sample.0)).count();
-    if found.is_empty()
-        || chosen.layout == "matrix" && outside > found.iter().map(|block| block.samples.len()).sum()
-    {
-        return Ok(None);
-    }
-    let names: Vec<String> = found.iter().map(|block| format!("\"{}\"", block.name)).collect();
-    let at = match &source.quantity {
-        None => 0,
-        Some(wanted) => blocks::named(&found, wanted).ok_or_else(|| {
-            table
-                .error("there is no such quantity")
-                .value(wanted)
-                .fix(format!("The table has {}", names.join(", ")))
-        })?,
-    };
-    chosen.layout += &format!(", quantity {}", names[at]);
-    chosen.counts = found[at].holds_counts();
-    if names.len() > 1 {
-        chosen.notes.push(format!("--quantity can be any of {}", names.join(", ")));
-    }
-    Ok(Some(found.swap_remove(at)))
-}
 
-/// Splits numeric columns into samples and the names of the rest.
-fn without_annotations(
-    columns: Vec<(usize, String)>,
-    kind: SourceKind,
-) -> (Vec<(usize, String)>, Vec<String>) {
-    let mut uses = FxHashMap::<String, usize>::default();
-    columns.iter().flat_map(|(_, name)| words(name)).for_each(|word| *uses.entry(word).or_default() += 1);
-    let has_digit = |name: &str| name.contains(|c: char| c.is_ascii_digit());
-    let total = columns.len();
-    let are_numbered =
-        kind == SourceKind::Cfms && columns.iter().filter(|(_, name)| has_digit(name)).count() * 2 > total;
-    let is_annotation = |name: &str| {
-        // Baits head the columns of an AP-MS matrix, and MAX is a protein.
-        let may_be_protein =
-            kind == SourceKind::Apms && !name.is_empty() && !name.contains(char::is_lowercase);
-        let is_marked = words(name)
-            .iter()
-            .any(|word| ANNOTATION_WORDS.contains(&word.as_str()) && uses[word] * 2 <= total);
-        !may_be_protein
-            && (is_marked
-                || ANNOTATIONS.contains(&&*key(name))
-                || names_proteins(name)
-                || are_numbered && !has_digit(name))
-    };
-    let (rest, samples): (Vec<_>, _) = columns.into_iter().partition(|(_, name)| is_annotation(name));
-    (samples, rest.into_iter().map(|(_, name)| name).collect())
+    fn pick(&self, found: &[Block], report: &mut SourceReport) -> Result<usize> {
+        let names: Vec<&str> = found.iter().map(|block| block.name.as_str()).collect();
+        let at = blocks::pick(self.table, &names, self.source.quantity.as_deref(), report)?;
+        report.layout += &format!(", quantity \"{}\"", names[at]);
+        Ok(at)
+    }
 }
 
 pub fn matcher(table: &Table, pattern: &str) -> Result<glob::Pattern> {
     glob::Pattern::new(pattern)
-        .map_err(|error| table.error(format!("`samples` is no pattern ({error})")).value(pattern))
-}
-
-/// A short word that stands among the numbers of at least half of the columns, and so marks missing values.
-pub fn missing_word(table: &Table) -> Option<String> {
-    let mut columns_with = BTreeMap::<&str, usize>::new();
-    let width = table.width();
-    for column in 0..width {
-        let cells =
-            table.preview().filter(|row| row.try_number(column).is_none()).map(|row| row.text(column));
-        let words: FxHashSet<&str> =
-            cells.filter(|text| text.len() <= 16 && !text.contains(char::is_numeric)).collect();
-        words.into_iter().for_each(|word| *columns_with.entry(word).or_default() += 1);
-    }
-    let (word, count) = columns_with.into_iter().max_by_key(|&(_, count)| count)?;
-    (count >= 3 && count * 2 >= width).then(|| word.to_owned())
+        .map_err(|error| table.error(format!("this is no pattern ({error})")).value(pattern))
 }

@@ -1,8 +1,10 @@
 //! The cells of a table of profiles as numbers.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::samples;
+use rustc_hash::FxHashSet;
+
 use crate::sources::ProfileSource;
 use crate::table::{Row, Table};
 use crate::{Result, SourceReport, limits};
@@ -19,7 +21,7 @@ pub struct Values {
 
 impl Values {
     pub fn new(table: &Table, source: &ProfileSource) -> Self {
-        let found_word = samples::missing_word(table).filter(|word| !source.missing.contains(word));
+        let found_word = missing_word(table).filter(|word| !source.missing.contains(word));
         Self {
             missing_words: source.missing.iter().chain(&found_word).cloned().collect(),
             missing_numbers: source.missing.iter().filter_map(|word| word.parse().ok()).collect(),
@@ -46,7 +48,11 @@ impl Values {
     /// Counts `more` values against the limit, before they are stored.
     pub fn hold(&mut self, more: usize, file: &Path) -> Result<()> {
         self.held = self.held.saturating_add(more);
-        if self.held > limits::VALUES {
+        Self::check_room(self.held, file)
+    }
+
+    pub fn check_room(values: usize, file: &Path) -> Result<()> {
+        if values > limits::VALUES {
             let cause = format!("the table holds more than the limit of {} values", limits::VALUES);
             return Err(crate::Error::new(file, cause));
         }
@@ -61,4 +67,19 @@ impl Values {
             report.note(format!("{} infinite values were read as missing", self.infinite));
         }
     }
+}
+
+/// A short word that stands among the numbers of at least half of the columns, and so marks missing values.
+fn missing_word(table: &Table) -> Option<String> {
+    let mut columns_with = BTreeMap::<&str, usize>::new();
+    let width = table.width();
+    for column in 0..width {
+        let cells =
+            table.preview().filter(|row| row.try_number(column).is_none()).map(|row| row.text(column));
+        let words: FxHashSet<&str> =
+            cells.filter(|text| text.len() <= 16 && !text.contains(char::is_numeric)).collect();
+        words.into_iter().for_each(|word| *columns_with.entry(word).or_default() += 1);
+    }
+    let (word, count) = columns_with.into_iter().max_by_key(|&(_, count)| count)?;
+    (count >= 3 && count * 2 >= width).then(|| word.to_owned())
 }

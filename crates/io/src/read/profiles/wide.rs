@@ -1,15 +1,16 @@
 //! Matrices: a row for each protein, or a column for each.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashSet;
 
-use super::raw::{RawExperiment, RawProfiles};
-use super::stacks::{check_stacks, stack_columns, stack_label};
+use super::formats::{Filter, Format};
+use super::numbering::{fraction_number, natural};
+use super::preamble::Preamble;
+use super::raw::{RawProfiles, lacks_signal};
+use super::samples::{Chooser, matcher};
+use super::stacks::{Stacks, stack_columns};
 use super::values::Values;
-use super::{order, samples};
 use crate::identifiers::name::{self, Kind, Reject};
-use crate::read::columns::{
-    Flags, filled_columns, is_numeric_but_for, kind_of, name_columns, names_proteins,
-};
+use crate::read::columns::{filled_columns, is_numeric_but_for, kind_of, name_columns, names_proteins};
 use crate::read::keys::{Keys, Role};
 use crate::read::report_on;
 use crate::sources::{Column, ProfileSource, Samples};
@@ -49,54 +50,84 @@ pub fn looks_transposed(table: &Table) -> bool {
         return false;
     }
     let most = |count: usize, of: usize| count * 5 > of * 4;
-    let rows_are_fractions =
-        table.preview().filter(|row| order::fraction_number(row.text(first)).is_some()).count();
+    let rows_are_fractions = table.preview().filter(|row| fraction_number(row.text(first)).is_some()).count();
+    let genes: FxHashSet<&str> =
+        header.iter().filter(|name| gene_of(name) != *name).map(|name| gene_of(name)).collect();
     SAMPLE_HEADERS.contains(&&*key(&header[first]))
         || most(header.iter().filter(|name| is_accession(Kind::of_cell(name))).count(), header.len())
         || most(rows_are_fractions, table.preview().len())
+        || most(genes.len(), header.len())
         || header.len() > 1000
+}
+
+/// The symbol of a header such as DepMap's `A1BG (1)`, or else the header.
+fn gene_of(header: &str) -> &str {
+    let parts = header.strip_suffix(')').and_then(|rest| rest.split_once(" ("));
+    let is_symbol = |symbol: &str| !symbol.contains(' ') && symbol.contains(char::is_uppercase);
+    parts.filter(|(symbol, id)| is_symbol(symbol) && name::is_digits(id)).map_or(header, |(symbol, _)| symbol)
 }
 
 pub fn read(
     table: &mut Table,
     source: &ProfileSource,
     kind: SourceKind,
+    preamble: &Preamble,
     values: &mut Values,
 ) -> Result<RawProfiles> {
-    let stacks = if kind == SourceKind::Apms { Vec::new() } else { stack_columns(table) };
+    let stacked = if kind == SourceKind::Apms { Vec::new() } else { stack_columns(table) };
     let names = match Column::find_set(&source.id, table)? {
         Some(column) => vec![column],
-        None => name_columns(table, &stacks),
+        None => name_columns(table, &stacked),
     };
-    let taken = [&names[..], &stacks].concat();
-    let chosen = samples::choose(table, source, kind, &taken, &values.missing_words)?;
-    let mut report = report_on(table, &chosen.layout);
-    chosen.notes.iter().for_each(|note| report.note(note));
-    let (mut keys, flags) = (Keys::of_columns(Role::Protein, table, names.clone()), Flags::of(table));
-    let mut experiments = BTreeMap::<String, RawExperiment>::new();
-    let mut profile = Vec::new();
+    let mut report = report_on(table, "");
+    let chooser = Chooser { table, source, kind, preamble, missing: &values.missing_words };
+    let chosen = chooser.choose(&[&names[..], &stacked].concat(), &mut report)?;
+    let mut stacks = Stacks::of(stacked);
+    if kind != SourceKind::Apms {
+        stacks = stacks.or_any_but(table, &[&names[..], &chosen.columns].concat());
+    }
+    let (mut keys, filter) =
+        (Keys::of_columns(Role::Protein, table, names.clone()), Filter::new(table, Format::of(table)));
+    let (mut rows, mut matrix, mut profile, mut short) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let last = chosen.columns.iter().copied().max().unwrap_or(0);
     while let Some(row) = table.next_row()? {
         report.rows += 1;
+        short.extend((!row.reaches(last)).then(|| row.line()));
         profile.clear();
         for &column in &chosen.columns {
             profile.push(values.get(row, column)?);
         }
-        if let Some(reason) = flags.reason(row).or_else(|| unusable(row, &names, &profile)) {
+        if let Some(reason) = filter.reason(row).or_else(|| unusable(row, &names, &profile)) {
             report.drop(reason, 1, names.first().map_or_default(|&column| row.text(column)));
             continue;
         }
         values.hold(profile.len(), row.path())?;
-        let label = stack_label(row, &stacks);
-        if !experiments.contains_key(&label) {
-            check_stacks(experiments.len(), row, &stacks)?;
-        }
-        let experiment = experiments.entry(label).or_default();
-        experiment.rows.push(keys.add_row(row)?);
-        experiment.values.extend(&profile);
+        rows.push((stacks.add(row), keys.add_row(row)?));
+        matrix.extend(&profile);
     }
-    keys.one_row_each = experiments.len() == 1 && kind != SourceKind::Apms;
-    let complete = |(label, experiment)| RawExperiment { label, columns: chosen.names.clone(), ..experiment };
-    let experiments = experiments.into_iter().map(complete).collect();
+    if let Some(line) = short.first() {
+        let (file, count) = (table.path().display(), short.len());
+        report.warnings.push(format!(
+            "{file}, line {line}: the row ends early, as {count} do in all; the rest was read as missing"
+        ));
+    }
+    let (mut stacked, of_level) =
+        stacks.settle(table, rows.iter().map(|&(level, key)| (level, key.into())))?;
+    for (&(level, key), profile) in rows.iter().zip(matrix.chunks_exact(chosen.columns.len())) {
+        let experiment = &mut stacked[of_level[level as usize]];
+        experiment.rows.push(key);
+        experiment.values.extend_from_slice(profile);
+    }
+    drop(matrix);
+    for column in stacks.chosen() {
+        report.take_back(&table.header().get(column).cloned().unwrap_or_default());
+    }
+    keys.one_row_each = stacked.len() == 1 && kind != SourceKind::Apms;
+    let mut experiments = Vec::new();
+    for mut stack in stacked {
+        (stack.columns, stack.headers) = (chosen.names.clone(), chosen.headers.clone());
+        experiments.extend(chosen.experiments.iter().map(|(label, columns)| stack.part(label, columns)));
+    }
     Ok(RawProfiles { keys, experiments, stated_counts: chosen.counts.then_some(true), report })
 }
 
@@ -107,10 +138,6 @@ fn unusable(row: Row, names: &[usize], profile: &[f32]) -> Option<&'static str> 
         .map(|reason| rejects.find(|&reject| reject <= Reject::Contaminant).map_or(reason, Reject::reason))
 }
 
-pub fn lacks_signal(profile: &[f32]) -> Option<&'static str> {
-    profile.iter().all(|value| value.is_nan() || *value == 0.0).then_some("all values missing or zero")
-}
-
 pub fn read_transposed(
     table: &mut Table,
     source: &ProfileSource,
@@ -118,11 +145,11 @@ pub fn read_transposed(
 ) -> Result<RawProfiles> {
     let filled = filled_columns(table);
     let label = Column::find_set(&source.id, table)?.or(filled.first().copied()).unwrap_or(0);
-    let stacks: Vec<usize> = stack_columns(table).into_iter().filter(|&column| column != label).collect();
+    let stacked: Vec<usize> = stack_columns(table).into_iter().filter(|&column| column != label).collect();
     let header = table.header().to_vec();
     let is_protein = |&column: &usize| {
         column != label
-            && !stacks.contains(&column)
+            && !stacked.contains(&column)
             && header.get(column).is_some_and(|name| !name::is_total(name))
     };
     let (proteins, texts): (Vec<usize>, Vec<_>) = filled
@@ -130,43 +157,47 @@ pub fn read_transposed(
         .filter(is_protein)
         .partition(|&column| is_numeric_but_for(table, column, &values.missing_words));
     let wanted = match &source.samples {
-        Some(Samples::Pattern(pattern)) => Some(samples::matcher(table, pattern)?),
+        Some(Samples::Pattern(pattern)) => Some(matcher(table, pattern)?),
         Some(Samples::List(_)) => {
             return Err(table.error("in a transposed table, `samples` must be a pattern"));
         }
         None => None,
     };
-    let mut stacked = BTreeMap::<String, Vec<(String, Vec<f32>)>>::new();
+    let (mut stacks, mut rows) = (Stacks::of(stacked), Vec::<(u32, String, Vec<f32>)>::new());
     while let Some(row) = table.next_row()? {
         if !name::is_total(row.text(label))
             && wanted.as_ref().is_none_or(|pattern| pattern.matches(row.text(label)))
         {
             values.hold(proteins.len(), row.path())?;
             let sample = proteins.iter().map(|&column| values.get(row, column)).collect::<Result<_>>()?;
-            stacked.entry(stack_label(row, &stacks)).or_default().push((row.text(label).to_owned(), sample));
-            check_stacks(stacked.len() - 1, row, &stacks)?;
+            rows.push((stacks.add(row), row.text(label).to_owned(), sample));
         }
     }
+    if let (Some(pattern), []) = (&wanted, &rows[..]) {
+        return Err(table.error("no row matches the pattern").value(pattern.as_str()));
+    }
+    let bits = |sample: &[f32]| sample.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
+    rows.sort_by(|a, b| natural(&a.1, &b.1).then_with(|| bits(&a.2).cmp(&bits(&b.2))));
+    let (mut experiments, of_level) = stacks.settle(table, rows.iter().map(|row| (row.0, 0)))?;
     let mut report = report_on(table, "matrix with a column for each protein");
     texts.iter().for_each(|&column| report.drop("column of text", 1, &header[column]));
-    let (mut keys, mut experiments) = (Keys::new(Role::Protein, vec!["header".into()]), Vec::new());
-    for (label, mut samples) in stacked {
-        let bits = |sample: &[f32]| sample.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
-        samples.sort_by(|a, b| order::natural(&a.0, &b.0).then_with(|| bits(&a.1).cmp(&bits(&b.1))));
-        let columns = samples.iter().map(|(name, _)| name.clone()).collect();
-        let mut experiment = RawExperiment { label, columns, ..RawExperiment::default() };
+    let mut keys = Keys::new(Role::Protein, vec!["header".into()]);
+    for (stack, experiment) in experiments.iter_mut().enumerate() {
+        let own = rows.iter().filter(|row| of_level[row.0 as usize] == stack);
+        let samples: Vec<(&String, &Vec<f32>)> = own.map(|(_, name, sample)| (name, sample)).collect();
+        experiment.columns = samples.iter().map(|&(name, _)| name.clone()).collect();
+        experiment.headers = experiment.columns.clone();
         for (at, &column) in proteins.iter().enumerate() {
             report.rows += 1;
             let profile: Vec<f32> = samples.iter().map(|(_, sample)| sample[at]).collect();
             match lacks_signal(&profile) {
                 Some(reason) => report.drop(reason, 1, &header[column]),
                 None => {
-                    experiment.rows.push(keys.add(&header[column], table.path())?);
+                    experiment.rows.push(keys.add(gene_of(&header[column]), table.path())?);
                     experiment.values.extend(profile);
                 }
             }
         }
-        experiments.push(experiment);
     }
     Ok(RawProfiles { keys, experiments, stated_counts: None, report })
 }
