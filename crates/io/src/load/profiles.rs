@@ -161,11 +161,15 @@ fn doubt_order(experiment: &Profiles) -> Option<String> {
     let is_break = |&at: &usize| {
         let belongs_elsewhere = |own: usize| {
             let mut distant = all.iter().filter(|other| other.abs_diff(own) > 2);
-            distant.any(|&other| shapes.correlation(own, other) > neighbours[at].max(0.2) + 0.5)
+            distant.any(|&other| shapes.correlation(own, other) > neighbours[at].max(0.2) + 0.55)
         };
-        belongs_elsewhere(at) || belongs_elsewhere(at + 1)
+        // A failed run is unlike both of its neighbours, and says nothing of the order.
+        let is_smooth = |at: usize| neighbours.get(at).is_none_or(|&correlation| correlation > 0.6);
+        is_smooth(at.wrapping_sub(1))
+            && is_smooth(at + 1)
+            && (belongs_elsewhere(at) || belongs_elsewhere(at + 1))
     };
-    let weak = (0..neighbours.len()).filter(|&at| neighbours[at] < 0.3).take(50);
+    let weak = (0..neighbours.len()).filter(|&at| neighbours[at] < 0.3).take(200);
     let breaks: Vec<String> =
         weak.filter(is_break).map(|at| format!("{} | {}", columns[at], columns[at + 1])).collect();
     let mean = neighbours.iter().sum::<f32>() / neighbours.len() as f32;

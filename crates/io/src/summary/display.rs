@@ -85,7 +85,7 @@ fn in_order(headers: &[String]) -> String {
             && !first[..at].ends_with(char::is_numeric)
             && headers.iter().all(|header| header.starts_with(&first[..at]))
     };
-    let start = (0..shortest).rfind(starts_all).unwrap_or(0);
+    let start = (0..shortest).rfind(starts_all).filter(|&start| start > 1).unwrap_or(0);
     let ends_all = |&at: &usize| {
         is_cut(at)
             && !first[at..].starts_with(char::is_numeric)

@@ -105,9 +105,10 @@ impl<'a> Families<'a> {
         let (own, other) = (&self.headers[fragment.first()], &self.headers[host.first()]);
         let ending = (own.template.strip_prefix(&other.template[..]))
             .or_else(|| other.template.strip_prefix(&own.template[..]));
+        let mark = other.numbers[host.slot].1;
         let number = |header: &Numbering| match ending {
             Some(_) => header.numbers.get(host.slot).map(|number| number.0),
-            None => header.fraction().filter(|_| other.numbers[host.slot].1 == Mark::Fraction),
+            None => header.marked(mark).filter(|_| matches!(mark, Mark::Fraction | Mark::Well)),
         };
         let members =
             fragment.members.iter().map(|&(column, _)| Some((column, number(&self.headers[column])?)));

@@ -102,7 +102,11 @@ impl Numbering {
 
     /// The number after the last `F`, `frac` or the like.
     pub fn fraction(&self) -> Option<f64> {
-        self.numbers.iter().rfind(|number| number.1 == Mark::Fraction).map(|number| number.0)
+        self.marked(Mark::Fraction)
+    }
+
+    pub fn marked(&self, mark: Mark) -> Option<f64> {
+        self.numbers.iter().rfind(|number| number.1 == mark).map(|number| number.0)
     }
 
     /// The template without its numbers and single letters, by which replicates are told apart.

@@ -52,7 +52,8 @@ impl Stacks {
         let has_levels = |&column: &usize| {
             let levels: FxHashSet<&str> = table.preview().map(|row| row.text(column)).collect();
             let has_decimals = is_measured(table, column) && levels.iter().any(|level| level.len() > 4);
-            levels.len() <= 50 && !levels.contains("") && !has_decimals
+            let gaps = table.preview().filter(|row| row.text(column).is_empty()).count();
+            levels.len() <= 50 && gaps * 10 <= table.preview().len() && !has_decimals
         };
         let free = filled_columns(table).into_iter().filter(|column| !used.contains(column));
         self.columns.extend(free.filter(has_levels).take(12));
