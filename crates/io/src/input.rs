@@ -75,6 +75,11 @@ impl Input {
         &self.name
     }
 
+    /// Whether the name is the path of a plain file that holds the bytes.
+    pub(crate) fn is_file(&self) -> bool {
+        self.copy.is_none() && self.name.is_file()
+    }
+
     /// The bytes from their start, as they came.
     pub fn bytes(&self) -> Result<impl Read + Send + use<>> {
         Ok(Bytes { file: self.file()?, at: 0 })

@@ -1,5 +1,6 @@
-//! Any input file as UTF-8 text with `\n` line ends, whether it is plain, gzipped, zipped or a workbook.
+//! Any input file as UTF-8 text with `\n` line ends, whether it is plain, gzipped, zipped, a workbook or Parquet.
 
+mod parquet;
 mod unpack;
 mod workbook;
 

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::workbook;
+use super::{parquet, workbook};
 use crate::input::{Input, spool, too_large};
 use crate::{Error, Result, limits};
 
@@ -15,6 +15,7 @@ type Bytes = Box<dyn Read + Send>;
 pub const BUFFER: usize = 1 << 16;
 const GZIP: &[u8] = b"\x1f\x8b";
 const ZIP: &[u8] = b"PK\x03\x04";
+const PARQUET: &[u8] = b"PAR1\x15";
 const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Enough for a workbook in a zip file that a server gzipped.
 const LAYERS: usize = 4;
@@ -24,10 +25,17 @@ pub fn open(input: &Input, sheet: Option<&str>) -> Result<(Bytes, Vec<String>)> 
     let path = input.name();
     let fail = |error: io::Error| Error::new(path, explain(error));
     let mut bytes: Bytes = Box::new(input.bytes()?);
-    for _ in 0..LAYERS {
+    for layer in 0..LAYERS {
         let mut reader = BufReader::with_capacity(BUFFER, bytes);
         let start = reader.fill_buf().map_err(fail)?;
-        let [gzip, zip, old_excel] = [GZIP, ZIP, OLD_EXCEL].map(|magic| start.starts_with(magic));
+        let [gzip, zip, old_excel, is_parquet] =
+            [GZIP, ZIP, OLD_EXCEL, PARQUET].map(|magic| start.starts_with(magic));
+        if is_parquet {
+            // It is read from its end, so a packed or piped one needs a copy.
+            let in_place = layer == 0 && input.is_file();
+            let file = if in_place { File::open(path) } else { spool(reader, limits::FILE_BYTES) };
+            return Ok((Box::new(file.and_then(parquet::Rows::open).map_err(fail)?), Vec::new()));
+        }
         if gzip {
             bytes = Box::new(MultiGzDecoder::new(reader));
             continue;

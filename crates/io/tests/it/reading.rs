@@ -4,6 +4,8 @@ mod annotations;
 mod apms;
 mod faults;
 mod names;
+mod profile_formats;
+mod profile_shapes;
 mod profiles;
 mod properties;
 mod public_data;

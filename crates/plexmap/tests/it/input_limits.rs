@@ -27,7 +27,7 @@ fn assert_refused(flag: &str, name: &str, bytes: &[u8], message: &str) {
 
 #[test]
 fn long_lines_and_many_columns() {
-    let line = vec![b'a'; 2 * limits::LINE_BYTES as usize];
+    let line = vec![b'a'; limits::LINE_BYTES as usize + 1];
     assert_refused("--cfms", "line.gz", &line, "longer than the limit of 16 MiB");
     assert_refused("--reference", "line.gz", &line, "longer than the limit of 16 MiB");
     assert_refused("--cfms", "wide", "a\t".repeat(limits::COLUMNS + 1).as_bytes(), "limit of 100000 columns");

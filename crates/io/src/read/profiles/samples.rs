@@ -138,7 +138,7 @@ impl Chooser<'_> {
                 "text"
             } else if annotations.contains(&column) || flags.has(column) {
                 "annotation"
-            } else if header.is_some_and(String::is_empty) {
+            } else if header.map_or(!table.header().is_empty(), String::is_empty) {
                 "no header"
             } else if header.is_some_and(|name| names_proteins(name) && !is_bait(name)) {
                 "identifiers"
