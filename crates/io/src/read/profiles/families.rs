@@ -113,8 +113,9 @@ impl<'a> Families<'a> {
         let members =
             fragment.members.iter().map(|&(column, _)| Some((column, number(&self.headers[column])?)));
         let part = Family { members: members.collect::<Option<_>>()?, slot: host.slot };
-        let is_rerun = part.len() * 5 <= host.len()
-            && ending.is_some_and(|ending| !ending.is_empty() && ending.iter().all(|word| word.len() == 1));
+        let is_suffix = |ending: &[String]| !ending.is_empty() && ending.iter().all(|word| word.len() == 1);
+        // A plate's well is a run, however the rest of its name was typed.
+        let is_rerun = part.len() * 5 <= host.len() && ending.map_or(mark == Mark::Well, is_suffix);
         let adjoins = || part.members.iter().any(|a| host.members.iter().any(|b| (a.1 - b.1).abs() <= 2.0));
         ((is_rerun || part.shared(host) == 0) && adjoins()).then_some(part)
     }
