@@ -140,7 +140,7 @@ pub fn without_totals(count: usize, mut left_out: Vec<(usize, &'static str)>, va
     let are_totals = |(totals, parts): &(&[usize], &[usize])| {
         totals.iter().all(|&total| values.are_summaries(&[(total, parts.to_vec())]))
     };
-    let totals = ends.filter(are_totals).last().map_or_default(|(totals, _)| totals);
+    let totals = ends.rev().find(are_totals).map_or_default(|(totals, _)| totals);
     left_out.extend(totals.iter().map(|&column| (column, "sum or mean of the other columns")));
     Selection::but(count, left_out)
 }
