@@ -12,6 +12,7 @@ mod once;
 mod overlap;
 mod plan;
 mod profiles;
+mod quantity;
 mod raw;
 mod reference;
 mod repeats;
@@ -58,11 +59,12 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
     let _pipes = Pipes::keep();
     let mut sources = once::without_repeats(sources.clone())?;
     let entries = sources.design.as_deref().map(read::design::read).transpose()?;
-    design::add_study(entries.as_deref().unwrap_or_default(), &mut sources.cfms)?;
+    sources.add_study_of_design()?;
     let jobs = plan::jobs(&sources)?;
     let (identifiers, raws) =
         rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));
     let mut loaded = assemble(&jobs, raws?, identifiers?)?;
+    quantity::check(&sources, &loaded.reports)?;
     let given = sources.design.as_deref().zip(entries.as_deref());
     design::label(&sources.cfms, given, &mut loaded.evidence.cfms, &mut loaded.reports)?;
     Ok(loaded)

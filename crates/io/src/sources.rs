@@ -52,6 +52,27 @@ pub enum Samples {
     List(Vec<Column>),
 }
 
+/// Whether a table holds amounts or their logarithms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scale {
+    Linear,
+    Log2,
+    Log10,
+    Ln,
+}
+
+impl Scale {
+    pub(crate) fn base(self) -> Option<f64> {
+        match self {
+            Self::Linear => None,
+            Self::Log2 => Some(2.0),
+            Self::Log10 => Some(10.0),
+            Self::Ln => Some(std::f64::consts::E),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ApmsSource {
@@ -85,6 +106,7 @@ pub struct ProfileSource {
     pub id: Option<Column>,
     #[serde(alias = "fractions")]
     pub samples: Option<Samples>,
+    pub scale: Option<Scale>,
     pub quantity: Option<String>,
     /// Cells that mean "not measured", besides the usual ones.
     pub missing: Vec<String>,
@@ -151,6 +173,20 @@ impl Sources {
             files.extend(Files::from(path.clone()).expand()?);
         }
         Ok(files.into_iter().collect())
+    }
+
+    /// Makes a study of the design's files that no source names, and tells whether there were any.
+    pub fn add_study_of_design(&mut self) -> Result<bool> {
+        let Some(design) = &self.design else { return Ok(false) };
+        let mut named = BTreeSet::new();
+        for source in &self.cfms {
+            named.extend(source.file.expand()?.iter().map(|file| identity(file)));
+        }
+        let files = design::read(design)?.into_iter().map(|entry| entry.file);
+        let file = Files(files.filter(|file| named.insert(identity(file))).collect());
+        let adds = !file.0.is_empty();
+        self.cfms.extend(adds.then(|| ProfileSource { file, ..ProfileSource::default() }));
+        Ok(adds)
     }
 
     /// Makes relative paths start from `folder`.

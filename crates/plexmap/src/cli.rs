@@ -16,6 +16,7 @@ mod files;
 mod init;
 mod inputs;
 mod model;
+mod picks;
 mod report;
 mod rows;
 mod run;

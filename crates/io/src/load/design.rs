@@ -1,26 +1,14 @@
 //! Gives each fractionation its condition and batch, from its source's keys and from a design.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use plexmap_core::data::evidence::{Profiles, Study};
 
 use crate::read::design::Entry;
-use crate::sources::{Files, ProfileSource, identity};
+use crate::sources::{ProfileSource, identity};
 use crate::summary::{ExperimentReport, some_of};
 use crate::{Error, Result, SourceKind, SourceReport};
-
-/// The files of a design that no source names make a study of their own.
-pub fn add_study(entries: &[Entry], sources: &mut Vec<ProfileSource>) -> Result<()> {
-    let mut named = HashSet::new();
-    for source in &*sources {
-        named.extend(source.file.expand()?.iter().map(|file| identity(file)));
-    }
-    let files = entries.iter().map(|entry| entry.file.clone()).filter(|file| named.insert(identity(file)));
-    let file = Files(files.collect());
-    sources.extend((!file.0.is_empty()).then(|| ProfileSource { file, ..ProfileSource::default() }));
-    Ok(())
-}
 
 /// `studies` are those of `sources`. `design` is a file and its entries.
 pub fn label(

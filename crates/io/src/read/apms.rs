@@ -3,7 +3,7 @@
 pub mod baits;
 mod design;
 pub mod files;
-mod labelled;
+pub mod labelled;
 mod layout;
 mod list;
 mod matrix;

@@ -1,7 +1,7 @@
 //! Sets of complexes: CORUM, Complex Portal, hu.MAP, GMT, tables and plain lists.
 
 mod grouping;
-mod json;
+pub(crate) mod json;
 pub(crate) mod list;
 pub(crate) mod margins;
 mod raw;

@@ -3,10 +3,12 @@
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::apms::saint;
+use super::apms::{labelled, saint};
 use super::columns::{filled_columns, has_numbers, kind_of, names_proteins, sides, starts_with_pair_header};
+use super::complexes::json;
 use super::complexes::list::{is_named_gmt, split_names};
 use super::locations::names_locations;
+use super::pairs::Database;
 use super::profiles::{self, fraction_number};
 use crate::sources::ProfileSource;
 use crate::table::{Table, key};
@@ -35,10 +37,21 @@ pub enum FileKind {
 pub fn guess(input: impl Into<Input>) -> Result<FileKind> {
     let input = &Input::open(input)?;
     let path = input.name();
+    // What is no table at all fails again below, unless it is of another kind.
+    if Table::open(input).and_then(profiles::has_known_format).unwrap_or(false) {
+        return of_profiles(input);
+    }
     match Lines::open(input)?.next_line()? {
+        Some((_, line)) if json::starts(line) => return Ok(FileKind::Reference),
         Some((_, line)) if line.starts_with("format-version:") => return Ok(FileKind::Ontology),
         Some((_, line)) if line.starts_with("!gaf-version") => return Ok(FileKind::Annotations),
         _ => {}
+    }
+    if labelled::Layout::of(&Table::open(input)?).is_some() {
+        return Ok(FileKind::Apms);
+    }
+    if Database::format_of(&super::open_pairs(input, None)?).is_some() {
+        return Ok(FileKind::Pairs);
     }
     if is_list_of_complexes(input)? || is_named_gmt(path) {
         return Ok(FileKind::Reference);

@@ -5,6 +5,8 @@ mod apms;
 mod faults;
 mod names;
 mod pairs;
+mod profile_formats;
+mod profile_shapes;
 mod profiles;
 mod properties;
 mod public_data;

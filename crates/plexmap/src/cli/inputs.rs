@@ -47,9 +47,11 @@ pub struct InputArgs {
     /// Whose complexes to take from a reference of several organisms, or "all" [default: human]
     #[arg(long, value_name = "NAME", help_heading = "Inputs")]
     pub organism: Option<String>,
-    /// The block to read from a MaxQuant or FragPipe table, such as "iBAQ", "LFQ" or "MS/MS count"
+    /// The block to read from a search engine's table, such as "iBAQ", "LFQ" or "MS/MS count"
     #[arg(long, value_name = "BLOCK", help_heading = "Inputs")]
     pub quantity: Option<String>,
+    #[command(flatten)]
+    pub picks: super::picks::Picks,
 }
 
 impl InputArgs {
@@ -72,6 +74,8 @@ impl InputArgs {
             .extend(each(&self.location, |file| LocationSource { file, ..LocationSource::default() })?);
         sources.pairs.extend(each(&self.pairs, |file| PairSource { file, ..PairSource::default() })?);
         sources.design = self.design.clone().or(sources.design.take());
+        // Here, so that the flags below reach its study too.
+        let has_own_study = sources.add_study_of_design()? || !self.cfms.is_empty();
         sources.identifiers = self.ids.clone().or(sources.identifiers.take());
         let given = |files: &[PathBuf]| (!files.is_empty()).then(|| Files(files.to_vec()));
         sources.reference = given(&self.reference).or(sources.reference.take());
@@ -84,6 +88,7 @@ impl InputArgs {
             profiles.for_each(|source| source.quantity = None);
             sources.apms.iter_mut().for_each(|source| source.quantity = None);
         }
+        self.picks.apply(sources, has_own_study)?;
         ApmsSource::assign(&mut config.sources.apms, &self.bait, &self.control)?;
         Ok(config)
     }

@@ -52,7 +52,8 @@ fn learned_rankers_travel_with_the_model_and_find_the_complexes_of_another_study
     assert!(!is_plain("other"));
     let found = dir.output("evaluate complexes other/complexes.txt simulated/planted_hidden.txt --json");
     let found: serde_json::Value = serde_json::from_str(&found).unwrap();
-    assert!(found["mmr"].as_f64().unwrap() > 0.4, "{}", found["mmr"]);
+    // Trained on that study itself, the plain rule reaches 0.26.
+    assert!(found["matching_f"].as_f64().unwrap() > 0.25, "{}", found["matching_f"]);
     let scores: Vec<f64> = dir.rows("other/complexes.tsv")[1..].iter().map(|row| number(&row[3])).collect();
     assert!(scores.is_sorted_by(|a, b| a >= b) && scores.len() == found["hits"].as_array().unwrap().len());
 

@@ -243,7 +243,8 @@ fn a_maps_own_files_read_back() {
             copied_profile: false,
         })
         .collect();
-    let export = Export::new(&proteins, map.iter().zip(&rows).collect(), &pairs);
+    let genes = plexmap_io::GeneNames::default();
+    let export = Export::new(&proteins, &genes, map.iter().zip(&rows).collect(), &pairs);
     for ending in ["txt", "tsv", "gmt", "xlsx"] {
         let (mut inputs, mut bytes) = (Inputs::new(), Vec::new());
         let written = match ending {
