@@ -88,8 +88,9 @@ fn first_column(graph: &Graph, node: Protein) -> Column {
 /// One thread's working space.
 #[derive(Clone)]
 struct Worker {
-    /// A sum for each node, all zero between columns.
-    sums: Vec<f32>,
+    /// A sum for each node, all zero between columns. In single precision their order would break a network's
+    /// symmetry, and each round doubles such an error until all flow drifts one way.
+    sums: Vec<f64>,
     reached: Vec<Protein>,
     column: Column,
 }
@@ -118,11 +119,12 @@ impl Worker {
                 let sum = &mut sums[to.index()];
                 reached[count] = to;
                 count += usize::from(sum.to_bits() == 0);
-                *sum += first * second;
+                *sum += f64::from(first) * f64::from(second);
             }
         }
         self.column.clear();
-        self.column.extend(reached[..count].iter().map(|&to| (to, std::mem::take(&mut sums[to.index()]))));
+        self.column
+            .extend(reached[..count].iter().map(|&to| (to, std::mem::take(&mut sums[to.index()]) as f32)));
     }
 
     fn differs(&mut self, old: &Column) -> bool {
@@ -130,8 +132,8 @@ impl Worker {
         if old.len() != new.len() || (old[0].1 - new[0].1).abs() > SETTLED {
             return true;
         }
-        old.iter().for_each(|&(to, flow)| sums[to.index()] = flow);
-        let differs = new.iter().any(|&(to, flow)| (sums[to.index()] - flow).abs() > SETTLED);
+        old.iter().for_each(|&(to, flow)| sums[to.index()] = flow.into());
+        let differs = new.iter().any(|&(to, flow)| (sums[to.index()] as f32 - flow).abs() > SETTLED);
         old.iter().for_each(|&(to, _)| sums[to.index()] = 0.0);
         differs
     }

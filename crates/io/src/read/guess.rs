@@ -150,7 +150,19 @@ fn holds_places(table: &Table, column: usize) -> bool {
 
 /// Fractions are numbered, and a protein's neighbouring fractions are alike.
 fn of_profiles(input: &Input) -> Result<FileKind> {
-    let raw = profiles::read(input, &ProfileSource::default(), SourceKind::Cfms)?;
+    let read = |kind| profiles::read(input, &ProfileSource::default(), kind);
+    let raw = match read(SourceKind::Cfms) {
+        Ok(raw) => raw,
+        Err(error) => {
+            let is_fraction = |name: &String| fraction_number(name).is_some();
+            let samples = read(SourceKind::Expression)?.experiments;
+            return if samples.iter().flat_map(|table| &table.columns).any(is_fraction) {
+                Err(error)
+            } else {
+                Ok(FileKind::Expression)
+            };
+        }
+    };
     let Some(table) = raw.experiments.first() else { return Ok(FileKind::Cfms) };
     let (mut neighbours, mut profiles) = (0.0, 0.0);
     for row in table.values.chunks_exact(table.columns.len().max(1)) {

@@ -100,7 +100,7 @@ fn a_design_names_files_and_wins_over_keys_and_stacked_columns() {
     );
     assert!(scratch.output("check a.toml --design d.tsv").contains("mutant"));
     for (rows, message) in [
-        ("sec1.tsv\ta\t\ngone.tsv\tb\t\n", "line 3, column file: there is no such file"),
+        ("sec1.tsv\ta\t\ngone.tsv\tb\t\n", "line 3, column \"file\": there is no such file"),
         ("sec1.tsv\ta\t\nboth.tsv\tb\tz\n", "line 3: the file has no such experiment"),
         ("both.tsv\ta\t\nboth.tsv\tb\t\n", "is in line 2 too"),
         ("sec1.tsv\t\t\n", "expected a condition"),
@@ -108,6 +108,13 @@ fn a_design_names_files_and_wins_over_keys_and_stacked_columns() {
         scratch.write("d.tsv", &format!("file\tcondition\texperiment\n{rows}"));
         scratch.says(1, "check --design d.tsv", message);
     }
+}
+
+#[test]
+fn columns_with_no_numbers_are_fractions_only_if_asked_for() {
+    let scratch = Scratch::with(&FILES);
+    scratch.says(1, "check --cfms tissues.csv", "no columns are numbered like fractions");
+    assert_eq!(sources(&scratch, "--cfms tissues.csv --fractions *"), ["tissues cfms 2 4"]);
 }
 
 #[test]

@@ -56,6 +56,14 @@ pub fn fractions(
         }
         _ => size(&families) * 2 > numbered && (size(&families) > 2 || names.len() < 8),
     };
+    if !is_family
+        && known == Known::Nothing
+        && names.iter().filter(|name| name.contains(char::is_numeric)).count() * 2 <= names.len()
+    {
+        let cause = format!("no columns are numbered like fractions; there are {}", some_of(headers, 8));
+        let fix = "If these are fractions, in this order, take them with --fractions '*'. If they are proteins, set `transposed = true` in a config. Samples go to --expression";
+        return Err(Error::new(file, cause).fix(fix));
+    }
     if !is_family {
         let mut selection =
             if known == Known::Nothing { samples(names, values) } else { Selection::all(names.len()) };
