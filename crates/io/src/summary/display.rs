@@ -100,5 +100,10 @@ fn in_order(headers: &[String]) -> String {
         return headers.join(", ");
     }
     let middles: Vec<&str> = headers.iter().map(|header| &header[start..header.len() - end.len()]).collect();
-    format!("{}{{{}}}{end}", &first[..start], middles.join(", "))
+    let follows = |a: &&str, b: &&str| a.parse::<u32>().is_ok_and(|a| b.parse() == Ok(u64::from(a) + 1));
+    let shown = middles.chunk_by(follows).map(|run| match run {
+        [first, _, _, _, .., last] => format!("{first} to {last}"),
+        _ => run.join(", "),
+    });
+    format!("{}{{{}}}{end}", &first[..start], shown.collect::<Vec<_>>().join(", "))
 }

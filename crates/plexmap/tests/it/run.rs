@@ -128,7 +128,7 @@ fn pairs_of_a_complex_over_the_size_cap_are_never_negatives() {
     let mut reference = dir.rows("simulated/reference.gmt");
     let large = reference.iter().max_by_key(|row| row.len()).unwrap().clone();
     // Dimers within the large complex keep its members among the labelled proteins.
-    reference.extend(large[2..].chunks_exact(2).map(|dimer| [&large[..2], dimer].concat()));
+    reference.extend(large[2..].as_chunks::<2>().0.iter().map(|dimer| [&large[..2], dimer].concat()));
     dir.write_rows("simulated/reference.gmt", &reference);
     dir.output(&format!("{RUN} --max-complex-size {} --floor 0 --out map", large.len() - 3));
     let mut labels = BTreeMap::<(bool, String), usize>::new();

@@ -110,7 +110,8 @@ fn sources_that_share_nothing_stop_with_the_likely_cause() {
     let symbols = "gene\tF1\tF2\nAAA\t1\t2\nBBB\t1\t2\n";
     assert_mentions(&cause(symbols, "P11111 P22222\n"), &["UniProt and symbol", "--ids", "P11111", "AAA"]);
     assert_mentions(&cause(symbols, "Aaa Bbb\n"), &["letter case"]);
-    assert_mentions(&cause("\tAAA\tBBB\nlight\t1\t2\nheavy\t1\t2\n", "AAA BBB\n"), &["transposed = true"]);
+    let turned = Inputs::of("cfms", "\tAAA\tBBB\nlight\t1\t2\nheavy\t1\t2\n").error();
+    assert_mentions(&turned, &["transposed = true"]);
     let error = Inputs::of("cfms", "gene\tF1\tF2\nYAL001C\t1\t2\n").with("identifiers", HGNC).error();
     assert_mentions(&error, &["YAL001C", "organism"]);
 }
