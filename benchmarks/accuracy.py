@@ -144,7 +144,9 @@ def trust(study: Study) -> str:
 def tier_hits(study: Study, folder: Path, side: Path) -> list[list[bool]]:
     """Judged as the yardstick judges; a test complex is hit once, by the best-ranked match."""
     sides = (side / "test_complexes.txt", "--train", side / "train_complexes.txt")
-    judged = run(study.plexmap, "evaluate", "complexes", folder / "complexes.txt", *sides, "--json", timeout=HOUR)
+    judged = run(
+        study.plexmap, "evaluate", "complexes", folder / "complexes.txt", *sides, "--json", timeout=HOUR
+    )
     both = list(zip(rows_of(folder / "complexes.tsv"), judged.json()["hits"], strict=True))
     return [[hit for row, hit in both if row["tier"] == tier and hit is not None] for tier in "123"]
 
