@@ -5,6 +5,7 @@
 //! trained or applied.
 
 mod apms;
+mod closeness;
 mod coelution;
 mod comppass;
 mod correlation;
@@ -17,11 +18,13 @@ mod location;
 mod neighbourhood;
 mod order;
 mod part;
+mod peak;
 mod per_protein;
 mod pooled;
 mod prepared;
 mod products;
 mod sink;
+mod standing;
 mod support;
 mod triangle;
 mod vectors;

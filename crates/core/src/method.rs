@@ -148,7 +148,7 @@ impl Preset {
 
 fn default(trees: usize, seed: u64) -> Method {
     Method {
-        features: FeatureSet { pooled: true, screen_correlations: true, context: true },
+        features: FeatureSet { pooled: true, screen_correlations: true, context: true, standing: false },
         max_complex_size: None,
         balanced: true,
         learner: Learner::Boosting(Boosting {
@@ -174,7 +174,7 @@ fn default(trees: usize, seed: u64) -> Method {
 
 fn paper(trees: usize, seed: u64) -> Method {
     Method {
-        features: FeatureSet { pooled: false, screen_correlations: true, context: true },
+        features: FeatureSet { pooled: false, screen_correlations: true, context: true, standing: false },
         max_complex_size: None,
         balanced: false,
         learner: Learner::Forest { trees, seed },
@@ -192,7 +192,7 @@ fn paper(trees: usize, seed: u64) -> Method {
 
 fn humap(trees: usize, seed: u64) -> Method {
     Method {
-        features: FeatureSet { pooled: false, screen_correlations: false, context: false },
+        features: FeatureSet { pooled: false, screen_correlations: false, context: false, standing: false },
         needs: Some(Link::Fractionation),
         // hu.MAP 1.0 has 64,000 pairs inside complexes, about four for each protein that it measured.
         cut: Some(Cut::PairsPerProtein(4)),

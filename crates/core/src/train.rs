@@ -9,13 +9,14 @@ pub mod held_out;
 pub mod labels;
 pub mod measure;
 pub mod rankers;
+pub mod refine;
 
 use rayon::prelude::*;
 
-use self::cross_validation::CrossValidation;
+use self::cross_validation::{CrossValidation, Fitted};
 use self::examples::Examples;
 use self::folds::Folds;
-use self::held_out::HeldOut;
+
 use self::labels::Labels;
 use crate::data::evidence::Evidence;
 use crate::draw::Draws;
@@ -40,13 +41,5 @@ pub fn train(
         || examples.fit(method.learner, None, &gate, grown),
         || folds.all().into_par_iter().with_max_len(1).map(fit_fold).collect(),
     );
-    let ((calibration, held_out), single_sources) = rayon::join(
-        || {
-            let held_out = HeldOut::score(&classifiers, &gate, &examples, &folds, labels);
-            (calibrate::fit(&held_out), held_out)
-        },
-        || measure::single_sources(&schema, &examples, &folds, labels),
-    );
-    let model = Model { method, schema, classifier, calibration, rankers: None, inputs: Vec::new() };
-    (model, CrossValidation { folds, classifiers, held_out, single_sources })
+    CrossValidation::complete(Fitted { method, schema, classifier, classifiers, folds }, &examples, labels)
 }

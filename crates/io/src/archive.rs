@@ -104,6 +104,14 @@ pub fn read<T: Stored>(path: &Path) -> Result<T> {
     folder::load(path, T::KIND).map(|Recorded(value)| value)
 }
 
+/// As [`read`], from memory.
+pub fn decode<T: Stored>(bytes: &[u8]) -> Result<T> {
+    Payload::unpack(bytes, T::KIND)
+        .and_then(|payload| payload.decode())
+        .map(|Recorded(value)| value)
+        .map_err(Error::plain)
+}
+
 /// A run's value in either format. `Old` is its type in format 1.
 fn load<T: Stored, Old: DeserializeOwned>(
     results: &Results,

@@ -199,7 +199,7 @@ fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Pa
             Scale::fit(rows.map(|row| values[row * width + feature]))
         };
         let scales: Vec<Scale> = (0..width).into_par_iter().map(scale).collect();
-        let examples = Examples { bins: binned(&values, &scales), pairs };
+        let examples = Examples { bins: binned(&values, &scales), pairs, start: None };
         (examples.fit(model.method.learner.with_trees(trees), None, &Gate::default(), &|| ()), scales)
     });
     drop(values);

@@ -65,7 +65,7 @@ impl Config {
     /// Every file that a run reads.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
         let mut files = self.sources.files()?;
-        files.extend(self.method.proteins.iter().chain(&self.method.model).cloned());
+        files.extend(self.method.proteins.iter().chain(self.method.model_file()).cloned());
         files.extend(self.validation.as_ref().map_or(Ok(Vec::new()), Validation::files)?);
         Ok(files)
     }
@@ -83,8 +83,12 @@ impl Config {
         let folder =
             path.parent().filter(|_| !plexmap_io::input::is_descriptor(path)).unwrap_or(Path::new(""));
         config.sources.rebase(folder);
+        let is_file = config.method.model_file().is_some();
         let Settings { proteins, model, .. } = &mut config.method;
-        [proteins, model].into_iter().flatten().for_each(|path| *path = folder.join(&path));
+        [proteins.as_mut(), model.as_mut().filter(|_| is_file)]
+            .into_iter()
+            .flatten()
+            .for_each(|path| *path = folder.join(&path));
         if let Some(Validation { ontology, annotations, string, string_names, coelution, .. }) =
             &mut config.validation
         {

@@ -8,7 +8,8 @@ use plexmap_io::input::Pipes;
 use plexmap_io::{Loaded, Tables};
 
 use crate::pipeline::complexes::{self, Mapped};
-use crate::pipeline::learning::Learning;
+use crate::pipeline::inputs;
+use crate::pipeline::learning::Offer;
 use crate::pipeline::progress::Progress;
 use crate::pipeline::stages::Stages;
 use crate::settings::Settings;
@@ -87,9 +88,11 @@ pub fn map(tables: &Tables, settings: &Settings) -> Result<Map, Error> {
 
 fn run(tables: &Tables, settings: &Settings) -> anyhow::Result<Map> {
     let _pipes = Pipes::keep();
-    let (learning, progress) = (Learning::new(settings)?, Progress::new(None));
+    let (offer, progress) = (Offer::new(settings)?, Progress::new(None));
     let loaded = plexmap_io::load_tables(tables)?;
-    let stages = Stages::new(&loaded, &learning, &progress)?;
+    inputs::review(&loaded)?;
+    let learning = offer.decide(&loaded, settings, &[])?;
+    let stages = Stages::new(&loaded, &learning.0, &progress)?;
     let trained = stages.learn(learning, settings, Vec::new())?;
     let network = stages.network(&trained, stages.scan(&trained, Shard::WHOLE)?);
     let mapped = complexes::map(&stages, &trained, &network, settings)?;

@@ -25,7 +25,7 @@ use plexmap_io::{Loaded, archive};
 
 use self::annotate::{Subject, read_independent};
 use self::job::Job;
-use self::learning::Learning;
+use self::learning::{Learning, Offer};
 use self::opened::Opened;
 use self::progress::Progress;
 use self::publish::Scored;
@@ -37,7 +37,7 @@ use crate::outputs::OUTPUTS;
 pub fn run(config: &Config, out: &Path, progress: &Progress) -> Result<Summary> {
     let (learning, job, folder, loaded) = start(config, out, progress)?;
     let (job, loaded) = (&job, &loaded);
-    let stages = Stages::new(loaded, &learning, progress)?;
+    let stages = Stages::new(loaded, &learning.0, progress)?;
     let independent = independent(job, loaded)?;
     let trained = &learn(learning, job, &folder, &stages)?;
     let score = || anyhow::Ok(stages.network(trained, stages.scan(trained, Shard::WHOLE)?));
@@ -48,7 +48,7 @@ pub fn run(config: &Config, out: &Path, progress: &Progress) -> Result<Summary> 
 /// The start of [`run`]: it leaves a model for shards to score with.
 pub fn train(config: &Config, out: &Path, progress: &Progress) -> Result<()> {
     let (learning, job, folder, loaded) = start(config, out, progress)?;
-    let stages = Stages::new(&loaded, &learning, progress)?;
+    let stages = Stages::new(&loaded, &learning.0, progress)?;
     // A fault in the files of validation should not wait for the merge.
     independent(&job, &loaded)?;
     learn(learning, &job, &folder, &stages)?;
@@ -67,14 +67,19 @@ pub fn merge(dir: &Path, shards: &[PathBuf], progress: &Progress) -> Result<Summ
     Scored { job, loaded, trained, network, independent, progress }.finish(stages, folder)
 }
 
-/// Checks the settings, takes the folder and reads the inputs.
-fn start(config: &Config, out: &Path, progress: &Progress) -> Result<(Learning, Job, RunFolder, Loaded)> {
-    let learning = Learning::new(&config.method)?;
-    let job = Job::new(config, learning.method())?;
+/// Checks the settings, takes the folder reads the inputs, and decides on the model.
+fn start(
+    config: &Config,
+    out: &Path,
+    progress: &Progress,
+) -> Result<((Learning, String), Job, RunFolder, Loaded)> {
+    let offer = Offer::new(&config.method)?;
+    let job = Job::new(config, offer.method)?;
     let folder = RunFolder::take(out, &job.files(), &OUTPUTS)?;
     let load = || progress.stage("read", 0, |_| plexmap_io::load(&job.config.sources));
     let loaded = progress.note("read", archive::stage(&folder, &job.inputs_key, load)?);
-    Ok((learning, job, folder, loaded))
+    inputs::review(&loaded)?;
+    Ok((offer.decide(&loaded, &config.method, &job.learned_from())?, job, folder, loaded))
 }
 
 fn independent(job: &Job, loaded: &Loaded) -> Result<Option<Independent>> {
@@ -83,9 +88,10 @@ fn independent(job: &Job, loaded: &Loaded) -> Result<Option<Independent>> {
     Ok(job.config.validation.as_ref().map(|files| read_independent(files, subject)).transpose()?)
 }
 
-fn learn(learning: Learning, job: &Job, folder: &RunFolder, stages: &Stages) -> Result<Trained> {
+fn learn(learning: (Learning, String), job: &Job, folder: &RunFolder, stages: &Stages) -> Result<Trained> {
     let learn = || stages.learn(learning, &job.config.method, job.learned_from());
     let trained = stages.progress.note("train", archive::stage(folder, &job.model_key, learn)?);
+    log::info!("  {}", trained.origin);
     trained.warnings.iter().for_each(|warning| log::warn!("{warning}"));
     job.store(folder)?;
     Ok(trained)

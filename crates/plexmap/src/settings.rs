@@ -14,7 +14,7 @@ const MOST_TREES: usize = 10_000;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Apply this file of `plexmap model` instead of training. No reference is needed then.
+    /// Start from this file of `plexmap model` instead of the built-in model; `none` starts from nothing.
     pub model: Option<PathBuf>,
     /// The method: plexmap's own, the paper's, or hu.MAP's.
     pub preset: Option<Preset>,
@@ -97,16 +97,25 @@ impl Settings {
             method.clustering == Clustering::Cliques
                 || !(self.tune || self.refine.is_some() || self.max_cliques.is_some()),
             "tune, refine and max_cliques are settings of the paper's cliques: {}",
-            if self.model.is_some() { "this model is of another preset" } else { "add --preset paper" }
+            if self.model_file().is_some() {
+                "this model is of another preset"
+            } else {
+                "add --preset paper"
+            }
         );
         ensure!(
-            !self.tune || self.model.is_none(),
+            !self.tune || self.model_file().is_none(),
             "tune needs cross-validation, so it cannot go with a model"
         );
         Ok(())
     }
 
-    /// The method to train.
+    /// `model`, unless it is the word `none`.
+    pub(crate) fn model_file(&self) -> Option<&PathBuf> {
+        self.model.as_ref().filter(|file| file.as_os_str() != "none")
+    }
+
+    /// The method to train from nothing.
     pub(crate) fn method(&self) -> Method {
         let preset =
             self.preset.unwrap_or_default().method(self.trees.map(usize::from), self.seed.unwrap_or(1));
@@ -131,16 +140,19 @@ impl Settings {
         settings.into_iter().filter_map(|(name, given)| given.then_some(name)).collect()
     }
 
-    /// With the defaults of training written out, if there is any training.
-    pub(crate) fn resolved(&self) -> Self {
-        if self.model.is_some() {
-            return self.clone();
-        }
-        let Method { learner, fold_trees, split, seed, .. } = self.method();
+    /// With the defaults written out that training by `method` took.
+    pub(crate) fn resolved(&self, method: &Method, from_nothing: bool) -> Self {
+        let Method { learner, fold_trees, split, seed, .. } = *method;
+        // Trees that were added to another model are a result, not a setting.
+        let (trees, fold_trees) = if from_nothing {
+            (NonZeroUsize::new(learner.trees()), NonZeroUsize::new(fold_trees))
+        } else {
+            (self.trees, self.fold_trees)
+        };
         Self {
             preset: Some(self.preset.unwrap_or_default()),
-            trees: NonZeroUsize::new(learner.trees()),
-            fold_trees: NonZeroUsize::new(fold_trees),
+            trees,
+            fold_trees,
             split: Some(split),
             seed: Some(seed),
             ..self.clone()

@@ -58,6 +58,19 @@ impl Boosting {
         weights: &[f32],
         grown: &(dyn Fn() + Sync),
     ) -> Booster {
+        self.fit_after(None, matrix, rows, targets, weights, grown)
+    }
+
+    /// As [`Self::fit`], adding to the trees of `start`, whose features are the first of `matrix`.
+    pub fn fit_after(
+        &self,
+        start: Option<&Booster>,
+        matrix: &Matrix,
+        rows: &[u32],
+        targets: &[f32],
+        weights: &[f32],
+        grown: &(dyn Fn() + Sync),
+    ) -> Booster {
         let features = matrix.features();
         let growth = Growth {
             matrix,
@@ -69,12 +82,23 @@ impl Boosting {
         let positive: f64 = targets.iter().zip(weights).map(|(t, w)| f64::from(t * w)).sum();
         let negative = weights.iter().map(|&w| f64::from(w)).sum::<f64>() - positive;
         let base = (libm::log((positive + 0.5) / (negative.max(0.0) + 0.5)) as f32 * UNIT) as i16;
-        let mut booster = Booster { base, gains: vec![0.0; features], ..Booster::default() };
-        let mut sampler =
-            Sampler::new(matrix, rows, targets, weights, base, self.rows_per_tree, positive.min(negative));
+        let mut booster =
+            start.map_or(Booster { base, ..Booster::default() }, |start| start.first(usize::MAX));
+        booster.gains.resize(features, 0.0);
+        let mut sampler = Sampler::new(
+            matrix,
+            rows,
+            targets,
+            weights,
+            booster.base,
+            self.rows_per_tree,
+            positive.min(negative),
+        );
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        let mut added = 0;
         for _ in 0..self.trees {
-            let last = Program::new(booster.trees.last().map_or(&[], std::slice::from_ref));
+            let last = Program::new(&booster.trees[added..]);
+            added = booster.trees.len();
             let (drawn, sums) = sampler.draw(&last, rng.random());
             booster.push(&growth.grow(Rows::new(Sheet::new(matrix, drawn), &sums), &mut rng), self);
             grown();
@@ -92,6 +116,12 @@ impl Booster {
             gains,
             program: OnceLock::new(),
         })
+    }
+
+    /// With only its first `count` trees. The gains stay those of all.
+    pub fn first(&self, count: usize) -> Self {
+        let trees = self.trees.iter().take(count).cloned().collect();
+        Self { base: self.base, trees, gains: self.gains.clone(), program: OnceLock::new() }
     }
 
     /// The margin before any tree.

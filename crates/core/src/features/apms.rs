@@ -60,6 +60,11 @@ impl<'a> Screen<'a> {
         Self { source, baits, sightings, comppass }
     }
 
+    /// Of a sighting: 1, or less if CompPASS finds it unspecific.
+    pub fn weight(&self, at: usize) -> f32 {
+        self.comppass.as_ref().map_or(1.0, |scores| scores[at].nwd.powi(2).min(1.0))
+    }
+
     fn feature(&self, measure: &str, family: Family) -> Feature {
         Feature::new(&self.source.name, measure, Kind::Apms, family)
     }

@@ -118,4 +118,7 @@ pub struct FeatureSet {
     pub screen_correlations: bool,
     /// Co-expression and co-localisation.
     pub context: bool,
+    /// With `pooled`, those that carry over between studies: a pair's standing among its proteins' neighbours,
+    /// the shapes of peaks, and a graph of the preys that stand above their controls.
+    pub standing: bool,
 }

@@ -23,7 +23,12 @@ const PARTNERS: usize = 200;
 /// The ends of a walk that are kept for each protein.
 const ENDS: usize = 120;
 
-pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Box<dyn Part>> {
+pub fn parts(
+    screens: &[Screen],
+    scores: &[PairScores],
+    order: &Order,
+    with_preys: bool,
+) -> Vec<Box<dyn Part>> {
     if screens.is_empty() && scores.is_empty() {
         return Vec::new();
     }
@@ -48,20 +53,41 @@ pub fn parts(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vec<Bo
     let closed = Vectors::new(order.len(), order.len(), closed);
     let damped = closed.map(|_, (b, weight)| weight * damping[b as usize]);
     let steps = damped.clone().map(|a, (_, weight)| weight * damping[a as usize]);
-    vec![
+    let mut parts = vec![
         Box::new(direct.build()),
         Overlap::part(feature("two_step_cosine"), None, walk(&steps, order.len())),
         Overlap::part(feature("partner_cosine"), Some(feature("shared_partners")), damped),
         PerProtein::part("degree", feature, degrees.iter().map(|d| libm::log1pf(*d)).collect()),
-    ]
+    ];
+    parts.extend(with_preys.then(|| {
+        Overlap::part(feature("prey_cosine"), Some(feature("shared_baits")), preys(screens, order))
+    }));
+    parts
+}
+
+/// Each prey's share of its own signal with each bait of each screen, weighed as the graph's edges are.
+fn preys(screens: &[Screen], order: &Order) -> Vectors {
+    let (mut cells, mut baits) = (Vec::new(), 0);
+    for screen in screens {
+        let mut at = 0;
+        for seen in screen.sightings.chunk_by(|a, b| a.prey == b.prey) {
+            let most = seen.iter().map(|seen| seen.mean).fold(0.0, f32::max);
+            for seen in seen {
+                let bait = baits + screen.baits.partition_point(|&other| other < seen.bait);
+                cells.push((seen.prey, bait as u32, (screen.weight(at) * seen.mean / most).sqrt()));
+                at += 1;
+            }
+        }
+        baits += screen.baits.len();
+    }
+    Vectors::from_cells(order.len(), baits, cells.iter().copied().filter(|cell| cell.2 > 0.0))
 }
 
 /// An edge weighs 1 for each screen and direction that supports it; less, in a screen with amounts, if CompPASS
 /// finds it unspecific.
 fn graph(screens: &[Screen], scores: &[PairScores], order: &Order) -> Vectors {
     let sighted = screens.iter().flat_map(|screen| {
-        let weight = |at: usize| screen.comppass.as_ref().map_or(1.0, |s| s[at].nwd.powi(2).min(1.0));
-        screen.sightings.iter().enumerate().map(move |(at, seen)| (seen.bait, seen.prey, weight(at)))
+        screen.sightings.iter().enumerate().map(move |(at, seen)| (seen.bait, seen.prey, screen.weight(at)))
     });
     let listed = scores
         .iter()
@@ -87,7 +113,7 @@ fn strongest(mut entries: Vec<Entry>, count: usize) -> Vec<Entry> {
 }
 
 /// Where two steps from each protein most likely end.
-fn walk(steps: &Vectors, ranks: usize) -> Vectors {
+pub fn walk(steps: &Vectors, ranks: usize) -> Vectors {
     let ends = |sums: &mut SparseSums<Rank>, start: Rank| {
         steps.row(start).iter().for_each(|&(via, first)| sums.add_scaled(steps.row(via), first));
         let entries = sums.iter().map(|(end, sum)| (end, sum.sqrt())).collect();
@@ -99,7 +125,7 @@ fn walk(steps: &Vectors, ranks: usize) -> Vectors {
 }
 
 /// The cosine of two sparse vectors and, if asked for, their dot product; absent if they share nothing.
-struct Overlap {
+pub struct Overlap {
     outputs: Outputs,
     cosine: Output,
     dot: Option<Output>,
@@ -108,7 +134,7 @@ struct Overlap {
 }
 
 impl Overlap {
-    fn part(cosine: Feature, dot: Option<Feature>, vectors: Vectors) -> Box<dyn Part> {
+    pub fn part(cosine: Feature, dot: Option<Feature>, vectors: Vectors) -> Box<dyn Part> {
         let mut outputs = Outputs::default();
         let (cosine, dot) = (outputs.add(cosine), dot.map(|dot| outputs.add(dot)));
         Box::new(Self {

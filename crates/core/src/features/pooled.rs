@@ -1,7 +1,7 @@
 //! Co-elution summarised over fractionations, so that their number changes neither the number of features
 //! nor how much the model must learn.
 
-mod fractionations;
+pub(super) mod fractionations;
 
 use fearless_simd::{Simd, dispatch};
 use plexmap_trees::Kernel;

@@ -6,8 +6,11 @@ use super::feature::{Feature, FeatureSet, tell_apart};
 use super::order::{Order, Rank};
 use super::part::{Filler, Part, Parts};
 use super::sink::{BinnedTile, Binning, Sink, Target};
-use super::{apms, coelution, correlation, direct, location, neighbourhood, per_protein, pooled};
+use super::{
+    apms, coelution, correlation, direct, location, neighbourhood, peak, per_protein, pooled, standing,
+};
 use crate::data::evidence::{Evidence, Kind};
+use crate::interactions::above_controls;
 
 /// Rows of a tile: enough to pay for bringing the columns' vectors into the cache.
 pub const HEIGHT: usize = 128;
@@ -70,11 +73,31 @@ fn interactions(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
     let screens: Vec<apms::Screen> = evidence.apms.par_iter().map(|s| apms::Screen::new(s, order)).collect();
     let (mut parts, pooled): (Parts, _) = rayon::join(
         || screens.par_iter().flat_map_iter(|screen| screen.parts(order, set)).collect(),
-        || set.pooled.then(|| neighbourhood::parts(&screens, &evidence.pairs, order)),
+        || {
+            set.pooled.then(|| match set.standing {
+                true => controlled_graph(evidence, order),
+                false => neighbourhood::parts(&screens, &evidence.pairs, order, false),
+            })
+        },
     );
     parts.extend(evidence.pairs.iter().map(|scores| direct::ready_made(scores, order)));
     parts.extend(pooled.into_iter().flatten());
     parts
+}
+
+/// Where a screen has controls they say what is specific, and CompPASS, which takes shared preys for sticky, does not.
+fn controlled_graph(evidence: &Evidence, order: &Order) -> Parts {
+    let passed: Vec<_> = evidence.apms.par_iter().map(above_controls).collect();
+    let screen = |(all, passed)| match Option::as_ref(passed) {
+        Some(passed) => {
+            let mut screen = apms::Screen::new(passed, order);
+            screen.comppass = None;
+            screen
+        }
+        None => apms::Screen::new(all, order),
+    };
+    let screens: Vec<_> = evidence.apms.iter().zip(&passed).map(screen).collect();
+    neighbourhood::parts(&screens, &evidence.pairs, order, true)
 }
 
 fn co_elution(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
@@ -82,6 +105,12 @@ fn co_elution(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
         pooled::part(&evidence.cfms, order)
             .into_iter()
             .chain(per_protein::abundance(&evidence.cfms, order))
+            .chain(
+                [standing::parts, peak::parts]
+                    .into_iter()
+                    .filter(|_| set.standing)
+                    .flat_map(|parts| parts(&evidence.cfms, order)),
+            )
             .collect()
     } else {
         evidence.cfms.par_iter().flat_map(|study| coelution::parts(study, order)).collect()

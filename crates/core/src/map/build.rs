@@ -10,8 +10,8 @@ use crate::sets::graph::Graph;
 use crate::sets::matching::hits;
 use crate::sets::overlap::Index;
 
-/// The least confidence of each tier but the last.
-const TIERS: [f32; 2] = [0.4, 0.2];
+/// The least confidence of each tier but the last, so that on average 80% and 50% of their pairs are true.
+const TIERS: [f32; 2] = [0.75, 0.48];
 
 impl Map {
     pub fn new(clusters: Vec<Cluster>, mut pairs: Vec<Pair>) -> Self {

@@ -23,6 +23,13 @@ pub fn log_odds(probability: f32) -> f32 {
 }
 
 impl Classifier {
+    pub fn booster(&self) -> Option<&Booster> {
+        match self {
+            Self::Boosted(booster) => Some(booster),
+            Self::Forest { .. } => None,
+        }
+    }
+
     /// The score of a raw vote or margin.
     pub fn finish(&self, raw: f32) -> f32 {
         match self {

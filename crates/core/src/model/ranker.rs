@@ -24,7 +24,9 @@ pub struct Rankers {
     pub overlap: Ranker,
     /// What a pick is expected to add to a one-to-one matching of the picks before it.
     pub gain: Ranker,
-    /// The map ends under this confidence.
+    /// The share of a chosen complex's pairs that is expected to be true.
+    pub purity: Ranker,
+    /// The map ends under this expected gain.
     pub least_confidence: f32,
 }
 

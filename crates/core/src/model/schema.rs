@@ -2,7 +2,7 @@
 
 use plexmap_trees::{ABSENT, Scale};
 
-use crate::features::{Binning, Feature, FeatureId, Link};
+use crate::features::{Binning, Feature, FeatureId, Link, Scope};
 
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -17,7 +17,7 @@ pub struct Column {
 #[derive(Clone, Debug)]
 pub struct Schema {
     pub columns: Vec<Column>,
-    /// How many it was trained on.
+    /// How many it was trained on; 0 if on many studies.
     pub fractionations: usize,
 }
 
@@ -31,6 +31,27 @@ impl Schema {
             scale,
         };
         Self { columns: features.iter().zip(scales).map(column).collect(), fractionations }
+    }
+
+    /// The columns of `start`, which lie at `places` among these, and then the rest of these; and the place of each.
+    pub fn after(self, start: &Self, places: &[Option<usize>]) -> (Self, Vec<Option<usize>>) {
+        let rest = (0..self.columns.len()).filter(|&at| !places.contains(&Some(at)));
+        let bound = |(column, place): (&Column, &Option<usize>)| Column {
+            scale: column.scale,
+            ..place.map_or(column, |at| &self.columns[at]).clone()
+        };
+        let columns = start
+            .columns
+            .iter()
+            .zip(places)
+            .map(bound)
+            .chain(rest.clone().map(|at| self.columns[at].clone()));
+        (Self { columns: columns.collect(), ..self }, places.iter().copied().chain(rest.map(Some)).collect())
+    }
+
+    /// Whether it is meant for any study, with fractionations, screens or both.
+    pub fn is_general(&self) -> bool {
+        self.fractionations == 0 && self.columns.iter().any(|column| column.id.scope == Scope::Fractionations)
     }
 
     /// `places` has each column's position in `features`.

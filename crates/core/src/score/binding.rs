@@ -43,8 +43,9 @@ impl Binding {
             return Err(NothingToBind { needed, given: listed(evidence.sources().map(describe)) });
         }
         let mut warnings = stand_ins(&sources, &wanted, &given);
-        warnings.extend(missing(model, &places));
-        warnings.extend(unused(features, &places, evidence));
+        let is_general = model.schema.is_general();
+        warnings.extend(missing(model, &places).into_iter().filter(|_| !is_general));
+        warnings.extend(unused(features, &places, evidence, is_general));
         let (then, now) = (model.schema.fractionations, evidence.fractionations().count());
         if then != now && then.min(now) > 0 {
             let fewer = if now < then { ", so scores may be lower" } else { "" };
@@ -167,7 +168,12 @@ fn missing(model: &Model, places: &[Option<usize>]) -> Vec<String> {
     distinct(model.schema.columns.iter().map(|column| &column.source)).into_iter().filter_map(warn).collect()
 }
 
-fn unused(features: &[Feature], places: &[Option<usize>], evidence: &Evidence) -> Vec<String> {
+fn unused(
+    features: &[Feature],
+    places: &[Option<usize>],
+    evidence: &Evidence,
+    is_general: bool,
+) -> Vec<String> {
     let mut used = vec![false; features.len()];
     places.iter().flatten().for_each(|&at| used[at] = true);
     let is_pooled =
@@ -180,6 +186,7 @@ fn unused(features: &[Feature], places: &[Option<usize>], evidence: &Evidence) -
         let name = describe(source);
         match (source.0, own().any(|(_, &used)| used)) {
             (Kind::Cfms, _) if fractionations => None,
+            (Kind::Apms | Kind::Pairs, _) if is_general => None,
             (_, true) => spare().next().map(|_| format!("the model cannot use {}", listed(spare()))),
             (Kind::Apms | Kind::Pairs, false) if screens => {
                 Some(format!("the model uses {name} only as part of one graph of all screens"))

@@ -7,7 +7,7 @@ use crate::data::evidence::Evidence;
 use crate::data::protein::{Edge, Protein};
 use crate::features::{Copies, Support};
 use crate::map::Pair;
-use crate::model::calibration::Calibration;
+use crate::model::calibration::{Calibration, Curve};
 use crate::train::labels::Labels;
 
 pub struct Network {
@@ -37,6 +37,14 @@ impl Network {
             pairs: scanned.pairs.into_par_iter().map(describe).collect(),
             pairs_scored: scanned.pairs_scored,
         }
+    }
+
+    /// Lowers each estimate to what `chance`, the share of decoys at each score, leaves room for.
+    pub fn temper(&mut self, chance: &Curve) {
+        self.pairs.par_iter_mut().for_each(|pair| {
+            let most = 1.0 - chance.at(pair.edge.score);
+            (pair.probability, pair.precision) = (pair.probability.min(most), pair.precision.min(most));
+        });
     }
 
     pub fn edges(&self) -> Vec<Edge> {

@@ -2,6 +2,7 @@
 
 use crate::data::protein::Protein;
 use crate::model::Model;
+use crate::model::calibration::Curve;
 use crate::train::cross_validation::CrossValidation;
 
 /// A model, and the pairs that it is to score and keep.
@@ -13,4 +14,8 @@ pub struct Trained {
     pub warnings: Vec<String>,
     pub proteins: Vec<Protein>,
     pub floor: f32,
+    /// See [`super::decoy::chance`].
+    pub chance: Option<Curve>,
+    /// Which model this is, and why, in a sentence or two.
+    pub origin: String,
 }

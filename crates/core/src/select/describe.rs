@@ -13,6 +13,7 @@ use crate::sets::sums::SparseSums;
 const NEAREST: usize = 40;
 const OUTDONE: f32 = 1.15;
 
+#[derive(Clone)]
 pub struct Described {
     pub members: Members,
     /// The mean score of the pairs inside.
@@ -94,6 +95,7 @@ pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
 }
 
 /// The least, the mean and the most of some values.
+#[derive(Clone)]
 struct Spread {
     least: f32,
     mean: f32,

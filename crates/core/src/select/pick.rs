@@ -101,20 +101,33 @@ pub fn pick(candidates: &[Described], scores: &[f32], most_overlap: f64) -> Vec<
     picks
 }
 
-fn clusters(candidates: &[Described], picks: &[Pick], scores: impl Iterator<Item = f32>) -> Vec<Cluster> {
-    let cluster =
-        |(pick, score): (&Pick, f32)| Cluster { members: candidates[pick.candidate].members.clone(), score };
-    ranked(picks.iter().zip(scores).map(cluster).collect())
-}
-
 /// For when the reference is too small to learn from.
 pub fn plain(candidates: &[Described]) -> Vec<Cluster> {
     let scores: Vec<f32> = candidates.iter().map(Described::plain_score).collect();
     let picks = pick(candidates, &scores, MATCH);
-    clusters(candidates, &picks, picks.iter().map(|pick| pick.score))
+    let scores: Vec<f32> = picks.iter().map(|pick| pick.score).collect();
+    worthwhile(candidates, &picks, &scores, 0.0, &scores)
 }
 
-/// The reference has few weak groups to learn from, so none is trusted more than its own pairs are.
-pub fn by_confidence(candidates: &[Described], picks: &[Pick], gains: &[f32]) -> Vec<Cluster> {
-    clusters(candidates, picks, gains.iter().zip(picks).map(|(gain, pick)| gain.min(pick.inner)))
+/// The reference has few weak groups to learn from, so none is expected to gain more than its own pairs score.
+pub fn capped(picks: &[Pick], gains: Vec<f32>) -> Vec<f32> {
+    gains.into_iter().zip(picks).map(|(gain, pick)| gain.min(pick.inner)).collect()
+}
+
+/// The picks that are expected to gain at least `least`, each with its score.
+pub fn worthwhile(
+    candidates: &[Described],
+    picks: &[Pick],
+    gains: &[f32],
+    least: f32,
+    scores: &[f32],
+) -> Vec<Cluster> {
+    let cluster =
+        |at: usize| Cluster { members: candidates[picks[at].candidate].members.clone(), score: scores[at] };
+    ranked((0..picks.len()).filter(|&at| gains[at] >= least).map(cluster).collect())
+}
+
+/// What the candidates of `picks` look like.
+pub fn described(candidates: &[Described], picks: &[Pick]) -> Vec<Described> {
+    picks.iter().map(|pick| candidates[pick.candidate].clone()).collect()
 }

@@ -64,6 +64,11 @@ impl Index {
         self.by_member.get(protein.index()).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether some complex holds both.
+    pub fn joins(&self, a: Protein, b: Protein) -> bool {
+        self.complexes_of(a).iter().any(|complex| self.complexes_of(b).binary_search(complex).is_ok())
+    }
+
     /// Those of `members` that are in some complex.
     pub fn known(&self, members: &[Protein]) -> impl Iterator<Item = Protein> {
         members.iter().copied().filter(|&member| !self.complexes_of(member).is_empty())

@@ -49,28 +49,33 @@ fn steps(items: impl Iterator<Item = Item>) -> Vec<Step> {
     steps
 }
 
-fn probability(steps: &[Step]) -> Curve {
+pub fn probability(items: impl Iterator<Item = Item>) -> Curve {
     let smoothed = |step: &Step| step.rate().min((step.positives + 0.5) / (step.weight + 1.0)) as f32;
     let mut ceiling = 1f32;
     let point = |step: &Step| {
         ceiling = ceiling.min(smoothed(step));
         ((step.score_sum / step.weight) as f32, ceiling)
     };
-    Curve(steps.iter().map(point).collect())
+    Curve(steps(items).iter().map(point).collect())
 }
 
 pub fn fit(held_out: &HeldOut) -> Calibration {
-    let all = steps(held_out.items(|_| true));
-    let [without_ms, with_ms] = [false, true].map(|ms_evidence| {
-        let own = steps(held_out.items(move |pair| pair.ms_evidence == ms_evidence));
-        probability(if own.is_empty() { &all } else { &own })
+    let of = |ms_evidence| held_out.items(move |pair| pair.ms_evidence == ms_evidence);
+    let [without_ms, with_ms] = [false, true].map(|ms_evidence| match of(ms_evidence).next() {
+        Some(_) => probability(of(ms_evidence)),
+        None => probability(held_out.items(|_| true)),
     });
+    Calibration { with_ms, without_ms, precision: precision(held_out.items(|_| true)) }
+}
+
+/// Of all items that score at least as high.
+pub fn precision(items: impl Iterator<Item = Item>) -> Curve {
     let (mut positives, mut weight) = (0.0, 0.0);
-    let precision = all.iter().map(|step| {
+    let point = |step: Step| {
         (positives, weight) = (positives + step.positives, weight + step.weight);
-        (step.lowest, (positives / weight) as f32)
-    });
-    Calibration { with_ms, without_ms, precision: Curve(precision.collect()) }
+        (step.lowest, (positives / weight).min((positives + 0.5) / (weight + 1.0)) as f32)
+    };
+    Curve(steps(items).into_iter().map(point).collect())
 }
 
 /// Calibrates on each half of the tested pairs and counts the other half's positives by stated probability.

@@ -1,13 +1,15 @@
 //! What cross-validation leaves with a run. Unlike the model, it is tied to the run's proteins.
 
+use super::examples::Examples;
 use super::folds::Folds;
 use super::held_out::HeldOut;
 use super::labels::Labels;
-use super::measure;
-use crate::method::Split;
+use super::{calibrate, measure};
+use crate::method::{Method, Split};
 use crate::metrics::{Metrics, SingleSource};
 use crate::model::Model;
 use crate::model::classifier::Classifier;
+use crate::model::schema::Schema;
 
 pub struct CrossValidation {
     pub folds: Folds,
@@ -17,7 +19,38 @@ pub struct CrossValidation {
     pub single_sources: Vec<SingleSource>,
 }
 
+/// Classifiers that have not been tested yet.
+pub struct Fitted {
+    pub method: Method,
+    pub schema: Schema,
+    pub classifier: Classifier,
+    /// One for each fold.
+    pub classifiers: Vec<Classifier>,
+    pub folds: Folds,
+}
+
 impl CrossValidation {
+    /// Tests the folds' classifiers, and calibrates the model on their scores.
+    pub fn complete(fitted: Fitted, examples: &Examples, labels: &Labels) -> (Model, Self) {
+        let Fitted { method, schema, classifier, classifiers, folds } = fitted;
+        let ((calibration, held_out), single_sources) = rayon::join(
+            || {
+                let held_out =
+                    HeldOut::score(&classifiers, &schema.gate(method.needs), examples, &folds, labels);
+                let mut calibration = calibrate::fit(&held_out);
+                // A few huge complexes, such as ribosomes, would otherwise vouch for every cut.
+                let small = || held_out.items(|pair| measure::is_of_small_complex(pair, labels));
+                if method.balanced && small().any(|item| item.positive) {
+                    calibration.precision = calibrate::precision(small());
+                }
+                (calibration, held_out)
+            },
+            || measure::single_sources(&schema, examples, &folds, labels),
+        );
+        let model = Model { method, schema, classifier, calibration, rankers: None, inputs: Vec::new() };
+        (model, Self { folds, classifiers, held_out, single_sources })
+    }
+
     /// Without the figures of complexes.
     pub fn metrics(&self, model: &Model, labels: &Labels) -> Metrics {
         let Self { folds, held_out, single_sources, .. } = self;

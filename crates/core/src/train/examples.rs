@@ -1,6 +1,6 @@
 //! The labelled pairs that are trained and tested on, with their binned features.
 
-use plexmap_trees::{Forest, Matrix, Scale};
+use plexmap_trees::{Booster, Forest, Matrix, Scale};
 use rayon::prelude::*;
 
 use super::folds::{Fold, Folds};
@@ -32,6 +32,17 @@ pub struct Example {
 pub struct Examples {
     pub pairs: Vec<Example>,
     pub bins: Matrix,
+    /// The trees that boosting adds to.
+    pub start: Option<Booster>,
+}
+
+/// A model to go on from.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub booster: &'a Booster,
+    pub schema: &'a Schema,
+    /// Each column's position among the features.
+    pub places: &'a [Option<usize>],
 }
 
 /// A complex of n proteins has n²/2 pairs, so unweighted a dozen huge ones would be half of all positives.
@@ -48,6 +59,18 @@ impl Examples {
         folds: &Folds,
         method: &Method,
     ) -> (Self, Schema) {
+        Self::sample_after(None, evidence, features, labels, folds, method)
+    }
+
+    /// As [`Self::sample`], to go on from `start`, whose columns come first.
+    pub fn sample_after(
+        start: Option<Start>,
+        evidence: &Evidence,
+        features: &Features,
+        labels: &Labels,
+        folds: &Folds,
+        method: &Method,
+    ) -> (Self, Schema) {
         let wanted = NEGATIVES.max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
         let rate = (wanted as f32 / labels.negatives as f32).min(1.0);
         // Few pairs have both proteins in one fold, so more of those are drawn, to test on.
@@ -58,9 +81,12 @@ impl Examples {
         });
         let scales = scales(features, [&labels.positives, &negatives]);
         let schema = Schema::new(features.list(), scales, evidence.fractionations().count());
+        let (schema, places) = match &start {
+            Some(start) => schema.after(start.schema, start.places),
+            None => (schema, (0..features.list().len()).map(Some).collect()),
+        };
         let all = [&labels.positives[..], &negatives].concat();
-        let (bins, supports) =
-            features.bins(&all, &schema.binning(features.list(), (0..schema.columns.len()).map(Some)));
+        let (bins, supports) = features.bins(&all, &schema.binning(features.list(), places.into_iter()));
         let example = |(at, (&(a, b), support)): (usize, (&(Protein, Protein), Support))| {
             let positive = at < labels.positives.len();
             let weight = match positive {
@@ -70,7 +96,14 @@ impl Examples {
             };
             Example { a, b, positive, ms_evidence: support.has_ms(), weight }
         };
-        (Self { pairs: all.iter().zip(supports).enumerate().map(example).collect(), bins }, schema)
+        (
+            Self {
+                pairs: all.iter().zip(supports).enumerate().map(example).collect(),
+                bins,
+                start: start.map(|start| start.booster.clone()),
+            },
+            schema,
+        )
     }
 
     pub fn rows(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Vec<u32> {
@@ -106,7 +139,14 @@ impl Examples {
             Learner::Boosting(boosting) => {
                 let (targets, weights): (Vec<f32>, Vec<f32>) =
                     pairs().map(|p| (f32::from(p.positive), p.weight)).unzip();
-                Classifier::Boosted(boosting.fit(&self.bins, &rows, &targets, &weights, grown))
+                Classifier::Boosted(boosting.fit_after(
+                    self.start.as_ref(),
+                    &self.bins,
+                    &rows,
+                    &targets,
+                    &weights,
+                    grown,
+                ))
             }
         }
     }
@@ -117,6 +157,7 @@ impl Examples {
         Self {
             pairs: rows.iter().map(|&row| self.pairs[row as usize]).collect(),
             bins: self.bins.select(&rows, columns),
+            start: None,
         }
     }
 }

@@ -109,7 +109,7 @@ impl<'a> Labels<'a> {
             Source::Given(pairs) => {
                 pairs.binary_search_by_key(&(a, b), |p| (p.a, p.b)).ok().map(|at| pairs[at].positive)
             }
-            Source::Derived(index) if !share_a_complex(index, a, b) => Some(false),
+            Source::Derived(index) if !index.joins(a, b) => Some(false),
             Source::Derived(_) => self.positives.binary_search(&(a, b)).ok().map(|_| true),
         }
     }
@@ -129,7 +129,7 @@ impl<'a> Labels<'a> {
             }
             Source::Derived(index) => (self.proteins.par_iter().enumerate())
                 .flat_map_iter(|(at, &a)| self.proteins[at + 1..].iter().map(move |&b| (a, b)))
-                .filter(|&(a, b)| keep(a, b) && !share_a_complex(index, a, b))
+                .filter(|&(a, b)| keep(a, b) && !index.joins(a, b))
                 .collect(),
         }
     }
@@ -138,10 +138,6 @@ impl<'a> Labels<'a> {
     pub fn fewer_partners(&self, a: Protein, b: Protein) -> u32 {
         self.partners[a.index()].min(self.partners[b.index()])
     }
-}
-
-fn share_a_complex(index: &Index, a: Protein, b: Protein) -> bool {
-    index.complexes_of(a).iter().any(|complex| index.complexes_of(b).binary_search(complex).is_ok())
 }
 
 pub fn pair_count(proteins: usize) -> u64 {

@@ -18,9 +18,7 @@ use crate::model::schema::{Column, Schema};
 pub fn pairs(held_out: &HeldOut, folds: &Folds, labels: &Labels) -> PairMetrics {
     let trained = training_partners(folds, labels);
     let unseen = |pair: &Tested| trained(pair.edge.a, pair.edge.b) == [0, 0];
-    let small = |pair: &Tested| {
-        !pair.positive || labels.fewer_partners(pair.edge.a, pair.edge.b) < HUB_PARTNERS as u32
-    };
+    let small = |pair: &Tested| is_of_small_complex(pair, labels);
     let all = Ranking::new(held_out.items(|_| true));
     let ap = all.average_precision().unwrap_or(0.0);
     PairMetrics {
@@ -37,6 +35,11 @@ pub fn pairs(held_out: &HeldOut, folds: &Folds, labels: &Labels) -> PairMetrics 
             folds.hiding(pair.edge.a, pair.edge.b)[0].index().is_multiple_of(2)
         }),
     }
+}
+
+/// True of every negative.
+pub fn is_of_small_complex(pair: &Tested, labels: &Labels) -> bool {
+    !pair.positive || labels.fewer_partners(pair.edge.a, pair.edge.b) < HUB_PARTNERS as u32
 }
 
 /// What knowing only how many partners each protein had in training achieves.

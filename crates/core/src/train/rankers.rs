@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::folds::{Fold, Folds};
 use crate::cluster::Cluster;
-use crate::data::protein::Protein;
+use crate::data::protein::{Protein, pairs_of};
 use crate::evaluate::matching::Matching;
 use crate::method::Split;
 use crate::model::ranker::{Measure, Ranker, Rankers};
@@ -39,6 +39,8 @@ const OVERLAPS: Boosting = Boosting {
 const GAINS: Boosting =
     Boosting { trees: 300, leaves: 3, learning_rate: 0.05, l2: 5.0, feature_share: 0.3, ..OVERLAPS };
 
+const PURITIES: Boosting = Boosting { min_hessian: 2.0, ..GAINS };
+
 /// A group that the reference can judge.
 struct Judged {
     row: usize,
@@ -57,10 +59,31 @@ pub fn fit(candidates: &[Described], reference: &Index, folds: &Folds) -> Option
     let picks = pick::pick(candidates, &scores, pick::NEAR_COPY);
     let judged = gains(candidates, &picks, reference, folds);
     let (gain, gains) = cross_fit(Boosting { seed, ..GAINS }, &picks, pick::MEASURES, &judged);
-    let mut clusters = pick::by_confidence(candidates, &picks, &gains);
-    let least_confidence = least_confidence(&clusters, reference);
-    clusters.retain(|cluster| cluster.score >= least_confidence);
-    Some((Rankers { overlap, gain, least_confidence }, clusters))
+    let gains = pick::capped(&picks, gains);
+    let least_confidence =
+        least_confidence(&pick::worthwhile(candidates, &picks, &gains, 0.0, &gains), reference);
+    let chosen = pick::described(candidates, &picks);
+    let (purity, purities) = cross_fit(
+        Boosting { seed, ..PURITIES },
+        &chosen,
+        describe::MEASURES,
+        &true_shares(&chosen, reference, folds),
+    );
+    Some((
+        Rankers { overlap, gain, purity, least_confidence },
+        pick::worthwhile(candidates, &picks, &gains, least_confidence, &purities),
+    ))
+}
+
+/// Of the pairs of each group's reference proteins, the share that are in one known complex.
+fn true_shares(groups: &[Described], reference: &Index, folds: &Folds) -> Vec<Judged> {
+    let judged = |(row, Described { members, .. }): (usize, &Described)| {
+        let known: Vec<Protein> = reference.known(members).collect();
+        let pairs = pairs_of(&known).count();
+        let target = pairs_of(&known).filter(|&(a, b)| reference.joins(a, b)).count() as f32 / pairs as f32;
+        (pairs > 0).then(|| Judged { row, target, fold: fold(members, folds), weight: 1.0 })
+    };
+    groups.par_iter().enumerate().filter_map(judged).collect()
 }
 
 /// Each candidate's overlap score with its best match, if enough known complexes are matched.

@@ -16,7 +16,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::letters::pair;
 
 const NAN: f32 = f32::NAN;
-const PAPER: FeatureSet = FeatureSet { pooled: false, screen_correlations: true, context: true };
+const PAPER: FeatureSet =
+    FeatureSet { pooled: false, screen_correlations: true, context: true, standing: false };
 const POOLED: FeatureSet = FeatureSet { pooled: true, ..PAPER };
 
 fn evidence(proteins: usize) -> Evidence {

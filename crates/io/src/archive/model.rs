@@ -55,7 +55,7 @@ records! {
         clustering: Clustering,
         seed: u64,
     };
-    struct FeatureSet for features::FeatureSet { pooled: bool, screen_correlations: bool, context: bool };
+    struct FeatureSet for features::FeatureSet { pooled: bool, screen_correlations: bool, context: bool, #[serde(default)] standing: bool };
     struct Boosting for trees::Boosting {
         trees: usize,
         leaves: usize,
@@ -76,7 +76,7 @@ records! {
     enum Kind for evidence::Kind { Apms, Cfms, Pairs, Expression, Location };
     struct Scale for trees::Scale { centre: f32, stretch: f32, offset: f32, step: f32 };
     struct Calibration for calibration::Calibration { with_ms: Curve, without_ms: Curve, precision: Curve };
-    struct Rankers for ranker::Rankers { overlap: Ranker, gain: Ranker, least_confidence: f32 };
+    struct Rankers for ranker::Rankers { overlap: Ranker, gain: Ranker, purity: Ranker, least_confidence: f32 };
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use plexmap_core::train::{cross_validation, folds, held_out};
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Edges;
-use super::model::{Classifier, Model, Split};
+use super::model::{Classifier, Curve, Model, Split};
 use super::record::{Open, Packed, Save, convert, records};
 use super::results::SingleSource;
 
@@ -17,6 +17,10 @@ records! {
         warnings: Vec<String>,
         proteins: Packed<u32>,
         floor: f32,
+        #[serde(default)]
+        chance: Option<Curve>,
+        #[serde(default)]
+        origin: String,
     };
     struct CrossValidation for cross_validation::CrossValidation {
         folds: Folds,

@@ -58,7 +58,7 @@ impl Payload {
         Self::unpack(Input::from(path).bytes()?, kind).map_err(|problem| Error::new(path, problem))
     }
 
-    fn unpack(mut input: impl Read, kind: Kind) -> std::result::Result<Self, String> {
+    pub fn unpack(mut input: impl Read, kind: Kind) -> std::result::Result<Self, String> {
         let (wanted, mut start) = (kind.name, Vec::new());
         input.by_ref().take(LONGEST_HEADER).read_to_end(&mut start).map_err(|cause| cause.to_string())?;
         let start = start.strip_prefix(MAGIC).ok_or_else(|| {

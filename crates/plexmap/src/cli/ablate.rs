@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use plexmap_core::train::ablate::{Bench, FAMILIES, PAIR_MODELS, Trial};
 use plexmap_core::train::labels::Labels;
@@ -10,7 +10,6 @@ use plexmap_io::write::values::cell;
 
 use super::run::Experiment;
 use crate::pipeline::inputs;
-use crate::pipeline::learning::Learning;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum By {
@@ -36,11 +35,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let config = args.experiment.config()?;
-    let Learning::Train(method) = Learning::new(&config.method)? else {
-        bail!("ablate trains models of its own: leave out --model")
-    };
+    ensure!(config.method.model_file().is_none(), "ablate trains models of its own: leave out --model");
+    config.method.check()?;
+    let method = config.method.method();
     let loaded = plexmap_io::load(&config.sources)?;
-    inputs::review(&loaded, true)?;
+    inputs::review(&loaded)?;
+    ensure!(
+        loaded.reports.iter().any(|report| report.kind.is_reference()),
+        "there is no reference to learn from: give --reference FILE"
+    );
     let labels = Labels::new(&loaded.reference, &loaded.evidence, method.max_complex_size)?;
     let bench = |evidence: &_| Bench::new(evidence, &labels, method);
     let (whole, trees, all_pairs) = (bench(&loaded.evidence), method.fold_trees, PAIR_MODELS[2]);

@@ -14,7 +14,7 @@ use crate::settings::{Settings, fraction, percentage, size, trees};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method", about = None, long_about = None)]
 pub struct MethodArgs {
-    /// Apply this file of `plexmap model` instead of training. No reference is needed then
+    /// Start from this file of `plexmap model`, or with "none" from nothing [default: the built-in model]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// The method: plexmap's own, the paper's, or hu.MAP's [default: default]

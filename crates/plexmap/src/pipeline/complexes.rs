@@ -22,6 +22,8 @@ use super::stages::Stages;
 use super::sweep;
 use crate::settings::Settings;
 
+const AS_CHANCE: &str = "proteins co-elute no better than decoys, whose profiles were moved at random. See with `plexmap check` that the columns are fractions in their order; more proteins, finer fractions or a replicate would help";
+
 /// The scores at which the network was cut.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Cuts {
@@ -45,15 +47,14 @@ pub fn unclustered(stages: &Stages, trained: &Trained, network: &Network, reason
     Mapped { map, metrics: pair_metrics(stages, trained), cuts, rankers: None }
 }
 
-fn pair_metrics(stages: &Stages, Trained { model, validation, .. }: &Trained) -> Metrics {
-    match (validation, &stages.labels) {
+fn pair_metrics(stages: &Stages, Trained { model, validation, origin, .. }: &Trained) -> Metrics {
+    let metrics = match (validation, &stages.labels) {
         (Some(validation), Some(labels)) => validation.metrics(model, labels),
         _ => Metrics {
-            method: "The model was trained elsewhere, so nothing was measured on these data. Probabilities and precisions are those of its training.".into(),
+            method: "Nothing was cross-validated on these data: probabilities and precisions were measured in other studies, among proteins of known complexes.".into(),
             importance: measure::importance(model),
-            ..Metrics::default()
-        },
-    }
+            ..Metrics::default() }, };
+    Metrics { method: format!("{origin} {}", metrics.method).trim_start().into(), ..metrics }
 }
 
 pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Settings) -> Result<Mapped> {
@@ -73,6 +74,11 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
         }
         Clustering::TwoStage => (None, TwoStage::default().cluster(&graph)),
     };
+    let found = clusters.len();
+    let clusters = match &trained.chance {
+        Some(chance) => select::above_chance(clusters, &graph, chance),
+        None => clusters,
+    };
     let out_of_fold = method.out_of_fold && trained.validation.is_some();
     if out_of_fold || !stages.loaded.reference.complexes.is_empty() {
         let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
@@ -88,17 +94,30 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
             metrics.method += " Too few reference complexes were found to learn a ranking, so the plain rule ranked the candidates.";
         }
     }
-    map.empty_because = map.complexes.is_empty().then(|| why_empty(network, &graph, cuts, settings));
+    let is_chance =
+        found > 0 || trained.chance.as_ref().is_some_and(|chance| chance.at(1.0) > select::MOST_CHANCE);
+    map.empty_because = map
+        .complexes
+        .is_empty()
+        .then(|| if is_chance { AS_CHANCE.into() } else { why_empty(network, &graph, cuts, settings) });
     Ok(Mapped { map, metrics, cuts, rankers })
 }
 
-/// A run that trains fits its rankers here. Any other uses its model's.
+/// A model's own rankers have learned from many studies, so a run fits others only if it has none.
 fn ranked(graph: &Graph, trained: &Trained, reference: &Index) -> Result<(Option<Rankers>, Vec<Cluster>)> {
     let (candidates, own) = (select::candidates(graph), &trained.model.rankers);
-    Ok(match trained.validation.as_ref().and_then(|cv| rankers::fit(&candidates, reference, &cv.folds)) {
-        Some((fitted, clusters)) => (Some(fitted), clusters),
-        None => (own.clone(), select::choose(&candidates, own.as_ref())?),
-    })
+    let folds = trained.validation.as_ref().filter(|_| own.is_none()).map(|validation| &validation.folds);
+    if let Some((fitted, clusters)) = folds.and_then(|folds| rankers::fit(&candidates, reference, folds)) {
+        return Ok((Some(fitted), clusters));
+    }
+    let mut clusters = select::choose(&candidates, own.as_ref())?;
+    if own.is_none() {
+        // The plain rule gives a score of pairs, which says nothing until it is calibrated.
+        clusters.iter_mut().for_each(|cluster| {
+            cluster.score = cluster.score.min(trained.model.calibration.with_ms.at(cluster.score))
+        });
+    }
+    Ok((own.clone(), clusters))
 }
 
 /// The paper's Algorithms 1 and 2.

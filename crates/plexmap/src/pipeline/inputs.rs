@@ -7,7 +7,7 @@ use plexmap_io::{Loaded, SourceReport};
 use crate::settings::Settings;
 
 /// Logs a line for each source, and refuses inputs that cannot give a map.
-pub fn review(loaded: &Loaded, trains: bool) -> Result<()> {
+pub fn review(loaded: &Loaded) -> Result<()> {
     let reports = &loaded.reports;
     for report in reports {
         log::info!("  {}", line(report));
@@ -17,10 +17,7 @@ pub fn review(loaded: &Loaded, trains: bool) -> Result<()> {
         reports.iter().any(|report| !report.kind.is_reference()),
         "there is no evidence: give --apms, --cfms, --expression, --location or --pairs"
     );
-    ensure!(
-        !trains || reports.iter().any(|report| report.kind.is_reference()),
-        "there is no reference to learn from: give --reference FILE, or a trained model with --model FILE"
-    );
+
     Ok(loaded.check_overlap()?)
 }
 

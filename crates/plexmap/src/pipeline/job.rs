@@ -26,15 +26,20 @@ pub struct Job {
 
 impl Job {
     pub fn new(config: &Config, method: Method) -> Result<Self> {
-        let config = Config { method: config.method.resolved(), ..config.clone() };
-        let Config { sources, method: Settings { proteins, model, any_evidence, floor, .. }, .. } = &config;
+        let config = config.clone();
+        let Config {
+            sources,
+            method: settings @ Settings { proteins, model, any_evidence, floor, trees, .. },
+            ..
+        } = &config;
         let digests = |files: Vec<PathBuf>| {
             anyhow::Ok(files.iter().cloned().zip(sha256_files(&files)?).collect::<BTreeMap<_, _>>())
         };
         let mut inputs = digests(sources.files()?)?;
-        let others = digests(proteins.iter().chain(model).cloned().collect())?;
+        let others = digests(proteins.iter().chain(settings.model_file()).cloned().collect())?;
         let inputs_key = sha256(format!("{sources:?} {inputs:?}"));
-        let model_key = sha256(format!("{inputs_key} {:?}", (method, any_evidence, &others, floor)));
+        let model_key =
+            sha256(format!("{inputs_key} {:?}", (method, trees, model, any_evidence, &others, floor)));
         inputs.extend(others);
         Ok(Self { config, inputs, inputs_key, model_key })
     }

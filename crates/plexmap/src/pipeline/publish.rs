@@ -86,8 +86,9 @@ impl Scored<'_> {
         })?;
         let record = Record {
             version: env!("CARGO_PKG_VERSION"),
-            config: as_run(&job.config, &trained.model.method, cuts)?,
+            config: as_run(&job.config, trained, cuts)?,
             seed: trained.model.method.seed,
+            model: &trained.origin,
             model_warnings: &trained.warnings,
             inputs: &job.inputs,
             sources: &loaded.reports,

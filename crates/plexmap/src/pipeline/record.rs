@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use plexmap_core::cluster::cliques::BUDGET;
-use plexmap_core::method::{Clustering, Cut, Method};
+use plexmap_core::method::{Clustering, Cut};
+use plexmap_core::score::trained::Trained;
 use plexmap_io::SourceReport;
 use serde::Serialize;
 use serde_json::Value;
@@ -21,6 +22,8 @@ pub struct Record<'a> {
     pub seed: u64,
     pub inputs: &'a BTreeMap<PathBuf, String>,
     pub sources: &'a [SourceReport],
+    /// Which model was used, and why.
+    pub model: &'a str,
     /// Of applying a model that was trained elsewhere.
     pub model_warnings: &'a [String],
     pub proteins: usize,
@@ -36,8 +39,18 @@ pub struct Record<'a> {
 }
 
 /// `config` with the values that the run used in place of its defaults, and without the keys that have none.
-pub fn as_run(config: &Config, method: &Method, cuts: &Cuts) -> serde_json::Result<Value> {
-    let mut config = config.clone();
+pub fn as_run(config: &Config, trained: &Trained, cuts: &Cuts) -> serde_json::Result<Value> {
+    let (mut config, method) = (config.clone(), &trained.model.method);
+    if trained.validation.is_some() {
+        config.method = config.method.resolved(
+            method,
+            trained
+                .model
+                .classifier
+                .booster()
+                .is_none_or(|booster| booster.trees().len() == method.learner.trees()),
+        );
+    }
     let settings = &mut config.method;
     settings.floor = Some(cuts.floor);
     settings.precision.get_or_insert(0.0);

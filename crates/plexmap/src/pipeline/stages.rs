@@ -1,17 +1,22 @@
 //! The stages from evidence to the network, in memory.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use plexmap_core::draw::Draws;
 use plexmap_core::features::Features;
-use plexmap_core::method::Method;
+use plexmap_core::method::{Clustering, Method};
+use plexmap_core::model::Model;
 use plexmap_core::score::binding::Binding;
+use plexmap_core::score::decoy;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::scan::{self, Scan, Scanned, Shard};
 use plexmap_core::score::scorer::Scorer;
 use plexmap_core::score::trained::Trained;
+use plexmap_core::train::examples::Start;
 use plexmap_core::train::labels::Labels;
+use plexmap_core::train::refine::refine;
 use plexmap_core::train::train;
 use plexmap_io::Loaded;
 
@@ -33,7 +38,6 @@ pub struct Stages<'a> {
 impl<'a> Stages<'a> {
     /// For a run that is about to get its model.
     pub fn new(loaded: &'a Loaded, learning: &Learning, progress: &'a Progress) -> Result<Self> {
-        inputs::review(loaded, learning.trains())?;
         Self::with(loaded, learning.method(), learning.trains(), progress)
     }
 
@@ -60,20 +64,37 @@ impl<'a> Stages<'a> {
     }
 
     /// Trains the model or takes the given one, and chooses the floor. `digests` are of the files to learn from.
-    pub fn learn(&self, learning: Learning, settings: &Settings, digests: Vec<String>) -> Result<Trained> {
+    pub fn learn(
+        &self,
+        (learning, origin): (Learning, String),
+        settings: &Settings,
+        digests: Vec<String>,
+    ) -> Result<Trained> {
         let (evidence, features) = (&self.loaded.evidence, self.features());
         let proteins = inputs::to_score(self.loaded, settings)?;
-        let with_floor = |trained: Trained| {
+        let complete = |model, validation, warnings, origin| {
+            let trained = Trained {
+                model,
+                validation,
+                warnings,
+                proteins: proteins.clone(),
+                floor: 0.0,
+                chance: None,
+                origin,
+            };
             let draws = Draws::new(&evidence.proteins, self.method.seed);
-            let floor = scan::floor(&self.scorer(&trained)?, &trained.proteins, &draws, settings.floor)?;
-            anyhow::Ok(Trained { floor, ..trained })
+            let floor = scan::floor(&self.scorer(&trained)?, &proteins, &draws, settings.floor)?;
+            let chance = (self.method.clustering == Clustering::Ranked)
+                .then(|| decoy::chance(&trained.model, evidence, &proteins, &draws))
+                .flatten();
+            anyhow::Ok(Trained { floor, chance, ..trained })
         };
-        let method = match learning {
-            Learning::Train(method) => method,
+        let (start, method) = match learning {
+            Learning::Train(method) => (None, method),
+            Learning::Refine(model, method) => (Some(model), method),
             Learning::Apply(model) => {
                 let Binding { warnings, .. } = Binding::new(&model, features.list(), evidence)?;
-                let trained = Trained { model: *model, validation: None, warnings, proteins, floor: 0.0 };
-                return self.progress.stage("floor", 0, |_| with_floor(trained));
+                return self.progress.stage("decoys", 0, |_| complete(*model, None, warnings, origin));
             }
         };
         ensure!(!features.list().is_empty(), "this preset needs AP-MS, CF-MS or ready-made scores");
@@ -83,20 +104,21 @@ impl<'a> Stages<'a> {
             labels.positives.len(),
             labels.negatives,
             labels.proteins.len(),
-            proteins.len(),
+            proteins.len()
         );
         let trees = method.learner.trees() + method.fold_trees * method.split.folds();
         self.progress.stage("train", trees as u64, |advance| {
-            let (mut model, validation) = train(evidence, features, labels, method, &|| advance(1));
-            model.inputs = digests;
-            with_floor(Trained {
-                model,
-                validation: Some(validation),
-                warnings: Vec::new(),
-                proteins,
-                floor: 0.0,
-            })
-        })
+let Some(start) = start else {
+let (model, validation) = train(evidence, features, labels, method, &|| advance(1));
+return complete(Model { inputs: digests, ..model }, Some(validation), Vec::new(), origin); };
+let Binding { places, .. } = Binding::new(&start, features.list(), evidence)?;
+let booster = start.classifier.booster().context("only boosting can be added to")?;
+let (model, validation) = refine(Start { booster, schema: &start.schema, places: &places }, evidence, features, labels, method, &|| advance(1));
+let origin = match model.method.learner.trees() {
+0 => format!("{origin} Learning from the reference gained nothing in cross-validation, so it is unchanged."),
+trees => format!("{origin} {trees} trees were added from the reference, as far as cross-validation showed a gain."), };
+let inputs = Vec::from_iter(digests.into_iter().chain(start.inputs).collect::<BTreeSet<_>>());
+complete(Model { inputs, rankers: start.rankers, ..model }, Some(validation), Vec::new(), origin) })
     }
 
     /// The scorer of the run's network.
@@ -123,7 +145,14 @@ impl<'a> Stages<'a> {
 
     pub fn network(&self, trained: &Trained, scanned: Scanned) -> Network {
         self.progress.stage("network", 0, |_| {
-            Network::new(scanned, &trained.model.calibration, self.labels.as_ref(), &self.loaded.evidence)
+            let mut network = Network::new(
+                scanned,
+                &trained.model.calibration,
+                self.labels.as_ref(),
+                &self.loaded.evidence,
+            );
+            trained.chance.iter().for_each(|chance| network.temper(chance));
+            network
         })
     }
 }

@@ -60,6 +60,8 @@ impl Trained {
             warnings: Vec::new(),
             proteins: self.proteins.open()?,
             floor: self.floor,
+            chance: None,
+            origin: String::new(),
         })
     }
 }
