@@ -9,6 +9,7 @@ mod identifier_columns;
 mod mismatch;
 mod naming;
 mod once;
+mod orthologs;
 mod overlap;
 mod plan;
 mod profiles;
@@ -29,6 +30,7 @@ use rayon::prelude::*;
 pub use tables::Tables;
 
 use crate::input::Pipes;
+use crate::read::orthologs::RawOrthologs;
 use crate::sources::ProfileSource;
 use crate::{Error, GeneNames, Identifiers, Resolver, Result, SourceKind, SourceReport, Sources, read};
 
@@ -63,7 +65,8 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
     let jobs = plan::jobs(&sources)?;
     let (identifiers, raws) =
         rayon::join(|| Identifiers::read(sources.identifiers.as_deref()), || read_all(&jobs));
-    let mut loaded = assemble(&jobs, raws?, identifiers?)?;
+    let orthologs = sources.orthologs.as_deref().map(read::orthologs::read).transpose()?;
+    let mut loaded = assemble(&jobs, raws?, identifiers?, orthologs.as_ref())?;
     quantity::check(&sources, &loaded.reports)?;
     let given = sources.design.as_deref().zip(entries.as_deref());
     design::label(&sources.cfms, given, &mut loaded.evidence.cfms, &mut loaded.reports)?;
@@ -73,7 +76,7 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
 /// As [`load`], for sources in memory.
 pub fn load_tables(tables: &Tables) -> Result<Loaded> {
     let jobs = plan::jobs_in_memory(tables)?;
-    assemble(&jobs, read_all(&jobs)?, Identifiers::default())
+    assemble(&jobs, read_all(&jobs)?, Identifiers::default(), None)
 }
 
 /// Reads fractionations on their own, as for validation: their proteins, and an experiment for each file
@@ -101,8 +104,16 @@ fn read_all(jobs: &[Job]) -> Result<Vec<Raw>> {
     jobs.par_iter().with_max_len(1).map(Job::read).collect::<Vec<_>>().into_iter().collect()
 }
 
-fn assemble(jobs: &[Job], mut raws: Vec<Raw>, identifiers: Identifiers) -> Result<Loaded> {
-    reference::trim_margins(&mut raws);
+fn assemble(
+    jobs: &[Job],
+    mut raws: Vec<Raw>,
+    identifiers: Identifiers,
+    orthologs: Option<&RawOrthologs>,
+) -> Result<Loaded> {
+    reference::trim_margins(&mut raws, orthologs.map_or_default(|table| &table.sides[..]));
+    if let Some(table) = orthologs {
+        orthologs::carry(table, &mut raws, &identifiers)?;
+    }
     // Baits count as a source apart from their preys, so that both sides settle on one kind of identifier.
     let names = raws.iter_mut().enumerate().flat_map(|(at, raw)| {
         raw.keys()

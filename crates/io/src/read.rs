@@ -8,6 +8,7 @@ mod guess;
 pub(crate) mod keys;
 pub(crate) mod locations;
 mod organism;
+pub(crate) mod orthologs;
 mod pair_rows;
 pub(crate) mod pairs;
 pub(crate) mod profiles;

@@ -21,6 +21,8 @@ pub struct Sources {
     /// Several files are joined, as are those of `reference_pairs`.
     pub reference: Option<Files>,
     pub reference_pairs: Option<Files>,
+    /// A table that carries the reference over from another organism.
+    pub orthologs: Option<PathBuf>,
     /// A table of the condition and batch of each fractionation.
     pub design: Option<PathBuf>,
     /// Whose complexes to take from a reference of several organisms.
@@ -172,6 +174,7 @@ impl Sources {
             .chain(self.reference.iter_mut().chain(&mut self.reference_pairs))
             .flat_map(|files| &mut files.0)
             .chain(&mut self.identifiers)
+            .chain(&mut self.orthologs)
             .chain(&mut self.design)
     }
 }

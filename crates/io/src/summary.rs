@@ -76,6 +76,9 @@ pub struct SourceReport {
     pub control_runs: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baits: Option<usize>,
+    /// Of a reference from another organism.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orthologs: Option<OrthologReport>,
     /// Rows of data. In a transposed table these are its columns, and in a matrix of baits its filled cells.
     pub rows: u64,
     /// Rows that were used, merged ones included.
@@ -97,6 +100,18 @@ pub struct Dropped {
     pub count: u64,
     /// The first few in alphabetical order.
     pub examples: Vec<String>,
+}
+
+/// What became of a reference's proteins, summed over its files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct OrthologReport {
+    pub carried: usize,
+    /// Those of the carried that have several orthologs.
+    pub one_to_many: usize,
+    /// Those of the carried that share an ortholog with another.
+    pub many_to_one: usize,
+    /// Those for which no ortholog stands. [`SourceReport::dropped`] has the reasons.
+    pub lost: usize,
 }
 
 /// Columns that were not read as values.
@@ -180,6 +195,13 @@ impl SourceReport {
             *self.identifier_kinds.entry(kind.clone()).or_default() += count;
         }
         self.rows += part.rows;
+        if let Some(more) = part.orthologs {
+            let all = self.orthologs.get_or_insert_default();
+            all.carried += more.carried;
+            all.one_to_many += more.one_to_many;
+            all.many_to_one += more.many_to_one;
+            all.lost += more.lost;
+        }
         self.quantity = self.quantity.take().or_else(|| part.quantity.clone());
         for left in &part.left_out {
             left.columns.iter().for_each(|column| self.leave_out(&left.reason, column));

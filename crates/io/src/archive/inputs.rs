@@ -74,6 +74,7 @@ records! {
         control_runs: Option<usize>,
         #[serde(default)]
         baits: Option<usize>,
+        #[serde(default)] orthologs: Option<OrthologReport>,
         rows: u64,
         matched: u64,
         merged: u64,
@@ -85,6 +86,7 @@ records! {
     enum SourceKind for summary::SourceKind {
         Apms, Cfms, Expression, Location, LocationProfiles, Pairs, Reference, ReferencePairs,
     };
+    struct OrthologReport for summary::OrthologReport { carried: usize, one_to_many: usize, many_to_one: usize, lost: usize };
     struct LeftOut for summary::LeftOut { reason: String, columns: Vec<String> };
     struct ExperimentReport for summary::ExperimentReport {
         name: String,

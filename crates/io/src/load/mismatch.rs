@@ -4,11 +4,9 @@ use plexmap_core::data::evidence::Evidence;
 use rustc_hash::FxHashSet;
 
 use super::Loaded;
+use super::overlap::is_shared;
 use crate::summary::some_of;
 use crate::{Error, Result, SourceReport};
-
-/// Sharing less than one in this many of the smaller side's proteins is "almost none".
-const ALMOST_NONE: usize = 50;
 
 impl Loaded {
     /// Stops with the likely cause if some sources share almost no proteins with the others.
@@ -21,7 +19,7 @@ impl Loaded {
                 .iter()
                 .find(|overlap| overlap.source == b.name)
                 .map_or(0, |overlap| overlap.proteins);
-            shared > 0 && shared * ALMOST_NONE >= a.proteins.min(b.proteins)
+            is_shared(shared, a.proteins, b.proteins)
         };
         // The largest source of evidence, and all that a chain of overlaps joins to it.
         let Some(main) =
@@ -54,8 +52,7 @@ impl Loaded {
             let (mut joined, mut files) = (FxHashSet::default(), vec![&first.1.file]);
             while let Some(at) = apart.iter().position(|(experiment, about)| {
                 let shared = experiment.proteins.iter().filter(|&protein| joined.contains(protein)).count();
-                files.contains(&&about.file)
-                    || shared > 0 && shared * ALMOST_NONE >= experiment.proteins.len().min(joined.len())
+                files.contains(&&about.file) || is_shared(shared, experiment.proteins.len(), joined.len())
             }) {
                 let (experiment, about) = apart.remove(at);
                 joined.extend(experiment.proteins.iter().copied());
@@ -106,9 +103,9 @@ impl Loaded {
                 study.name
             )
         } else if self.identifiers.has_map() {
-            "They may be of different organisms, or the wrong column was read: see `plexmap check`".into()
+            "They may be of different organisms (see --orthologs), or the wrong column was read: see `plexmap check`".into()
         } else if (names.len() - caseless.len()) * 10 > stray.proteins.min(main.proteins) {
-            "Their names differ in letter case, as those of mouse and human do. Check --organism, or give an identifier map with --ids".into()
+            "Their names differ in letter case, as those of mouse and human do. Check --organism, carry a reference over with --orthologs, or give an identifier map with --ids".into()
         } else if kind(stray) != kind(main) {
             format!(
                 "They use different kinds of identifier, {} and {}: give an identifier map with --ids, such as the HGNC table",
@@ -116,7 +113,7 @@ impl Loaded {
                 kind(main)
             )
         } else {
-            "They may be of different organisms (see --organism), or use different identifiers (see --ids)"
+            "They may be of different organisms (see --organism and --orthologs), or use different identifiers (see --ids)"
                 .into()
         }
     }

@@ -6,6 +6,14 @@ use rustc_hash::FxHashMap;
 use crate::SourceReport;
 use crate::summary::{Overlap, some_of};
 
+/// Sharing less than one in this many of the smaller side's proteins is "almost none".
+const ALMOST_NONE: usize = 50;
+
+/// Whether sets of `a` and `b` proteins, with `shared` in common, share more than almost none.
+pub fn is_shared(shared: usize, a: usize, b: usize) -> bool {
+    shared > 0 && shared * ALMOST_NONE >= a.min(b)
+}
+
 /// Fills in each report's overlaps, and warns of names that differ only in letter case.
 pub fn measure(
     built: Vec<(SourceReport, Vec<Protein>)>,

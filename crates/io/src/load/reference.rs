@@ -10,18 +10,18 @@ use super::repeats::Best;
 use crate::SourceReport;
 use crate::identifiers::name;
 use crate::read::complexes::{Margins, RawComplexes, margins};
-use crate::read::keys::Key;
+use crate::read::keys::{Key, Keys};
 use crate::read::pairs::RawPairs;
 
 /// Takes the ids and notes out of lists of complexes, by what the other inputs call their proteins.
-pub fn trim_margins(raws: &mut [Raw]) {
-    let (mut lists, mut others) = (Vec::new(), Vec::new());
+pub fn trim_margins(raws: &mut [Raw], orthologs: &[Keys]) {
+    let (mut lists, mut others) = (Vec::new(), Vec::from_iter(orthologs));
     for raw in raws {
         match raw {
             Raw::Complexes(files) => {
                 lists.extend(files.iter_mut().filter(|file| file.margins != Margins::None))
             }
-            other => others.extend(other.keys()),
+            other => others.extend(other.keys().into_iter().map(|keys| &*keys)),
         }
     }
     if lists.is_empty() {

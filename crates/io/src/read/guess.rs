@@ -53,6 +53,10 @@ pub fn guess(input: impl Into<Input>) -> Result<FileKind> {
     if Database::format_of(&super::open_pairs(input, None)?).is_some() {
         return Ok(FileKind::Pairs);
     }
+    if super::orthologs::has_known_format(&super::open_pairs(input, None)?) {
+        return Err(Error::new(path, "this is a table of orthologs")
+            .fix("Give it with --orthologs, or as `orthologs` at the top of the config"));
+    }
     if is_list_of_complexes(input)? || is_named_gmt(path) {
         return Ok(FileKind::Reference);
     }

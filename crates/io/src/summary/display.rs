@@ -3,11 +3,20 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::{ExperimentReport, FileOverlap, SourceKind, SourceReport, some_of};
+use super::{ExperimentReport, FileOverlap, OrthologReport, SourceKind, SourceReport, some_of};
 
 impl SourceReport {
     /// What the source holds, as in `5043 proteins, 120 fractions in 3 experiments`.
     pub fn size(&self) -> String {
+        let carried = self.orthologs.map_or_default(|OrthologReport { carried, one_to_many, many_to_one, lost }| {
+            format!(
+                "; orthologs for {carried} proteins ({one_to_many} one-to-many, {many_to_one} many-to-one), none for {lost}"
+            )
+        });
+        self.counts() + &carried
+    }
+
+    fn counts(&self) -> String {
         let Self { proteins, columns, experiments, .. } = self;
         if let (Some(baits), Some(controls)) = (self.baits, self.control_runs) {
             return format!("{proteins} proteins, {columns} runs of {baits} baits, {controls} control runs");

@@ -4,6 +4,7 @@ mod annotations;
 mod apms;
 mod faults;
 mod names;
+mod orthologs;
 mod pairs;
 mod profile_formats;
 mod profile_shapes;
@@ -58,6 +59,7 @@ impl Inputs {
             "pairs" => sources.pairs.push(PairSource { file, ..PairSource::default() }),
             "reference" => sources.reference = Some(path.into()),
             "reference_pairs" => sources.reference_pairs = Some(path.into()),
+            "orthologs" => sources.orthologs = Some(path),
             "identifiers" => sources.identifiers = Some(path),
             _ => panic!("no key {key}"),
         }

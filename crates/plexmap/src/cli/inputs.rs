@@ -44,6 +44,9 @@ pub struct InputArgs {
     /// Labelled pairs (protein_a, protein_b, label), in place of those derived from the reference. Repeat it to join files
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
     pub reference_pairs: Vec<PathBuf>,
+    /// Carry the reference over from another organism: MGI's HMD report, a BioMart export, an InParanoid table or two columns
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    pub orthologs: Option<PathBuf>,
     /// Whose complexes to take from a reference of several organisms, or "all" [default: human]
     #[arg(long, value_name = "NAME", help_heading = "Inputs")]
     pub organism: Option<String>,
@@ -80,6 +83,7 @@ impl InputArgs {
         let given = |files: &[PathBuf]| (!files.is_empty()).then(|| Files(files.to_vec()));
         sources.reference = given(&self.reference).or(sources.reference.take());
         sources.reference_pairs = given(&self.reference_pairs).or(sources.reference_pairs.take());
+        sources.orthologs = self.orthologs.clone().or(sources.orthologs.take());
         sources.organism = self.organism.clone().or(sources.organism.take());
         if self.quantity.is_some() && own.is_none() {
             sources.quantity = self.quantity.clone();
