@@ -7,6 +7,7 @@ pub mod enrich;
 pub mod evaluate;
 pub mod features;
 pub mod hypergeometric;
+pub mod interactions;
 pub mod map;
 pub mod method;
 pub mod metrics;

@@ -164,7 +164,7 @@ pub enum Quantity {
     Intensities,
 }
 
-/// One AP-MS or proximity-labelling screen, without its controls.
+/// One AP-MS or proximity-labelling screen.
 #[derive(Clone, Debug, Default)]
 pub struct Purifications {
     pub name: String,
@@ -180,11 +180,20 @@ pub struct Purifications {
     /// A prey's mean is over the replicates that have a row for it, not over all of the bait's. Models in folders
     /// of format 1 learned from such means.
     pub listed_runs_only: bool,
+    pub controls: Controls,
+}
+
+/// The runs of a screen that have no bait. They make no protein part of the map.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Controls {
+    pub runs: u32,
+    /// Sorted by run, then prey, and distinct in those. Only preys that some bait has are listed.
+    pub observations: Vec<Observation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Observation {
-    /// A position in [`Purifications::baits`].
+    /// A position in [`Purifications::baits`], or among the runs of [`Controls`].
     pub run: u32,
     pub prey: Protein,
     /// Finite and not negative. Zero says no more than a missing row does.

@@ -35,6 +35,8 @@ records! {
         score_names: Vec<String>,
         scores: Packed<f32>,
         listed_runs_only: bool,
+        #[serde(default)]
+        controls: Controls,
     };
     enum Quantity for evidence::Quantity { Presence, Counts, Intensities };
     struct Study for evidence::Study { name: String, experiments: Vec<Profiles> };
@@ -128,6 +130,20 @@ pub struct LocationSet {
 convert!(LocationSet, (Protein, Vec<u32>),
     save: |(protein, set)| Self { protein: Save::save(protein), compartments: set.clone() },
     open: |set| Some((set.protein.open()?, set.compartments)),
+);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Controls {
+    runs: u32,
+    observations: Option<Observations>,
+}
+
+convert!(Controls, evidence::Controls,
+    save: |controls| Self { runs: controls.runs, observations: Some(Save::save(&controls.observations)) },
+    open: |Self { runs, observations }| {
+        let observations: Vec<evidence::Observation> = observations.map_or(Some(Vec::new()), Open::open)?;
+        observations.iter().all(|seen| seen.run < runs).then_some(evidence::Controls { runs, observations })
+    },
 );
 
 #[derive(Serialize, Deserialize)]
