@@ -34,6 +34,13 @@ pub struct PairMetrics {
     pub calibration: Vec<CalibrationBand>,
 }
 
+impl Metrics {
+    /// The figures of pairs, if they rest on enough labels to be shown.
+    pub fn steady_pairs(&self) -> Option<&PairMetrics> {
+        self.pairs.as_ref().filter(|pairs| pairs.positives >= 50)
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct CalibrationBand {
     pub ms_evidence: bool,
@@ -71,4 +78,15 @@ pub struct Tier {
     /// Complexes with at least two reference proteins, on which `hit_rate` is measured.
     pub judged: usize,
     pub hit_rate: Option<f32>,
+}
+
+impl Tier {
+    /// What the tier promises, among proteins of known complexes.
+    pub fn meaning(&self) -> &'static str {
+        match self.tier {
+            1 => "80% or more of pairs true",
+            2 => "50% or more",
+            _ => "leads",
+        }
+    }
 }

@@ -46,7 +46,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
-    /// Make a map of complexes from experiments, and a reference or a trained model
+    /// Make a map of complexes from experiments, with or without a reference
     #[command(after_help = run::EXAMPLES)]
     Run(run::Args),
     Check(check::Args),

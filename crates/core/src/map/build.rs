@@ -13,6 +13,9 @@ use crate::sets::overlap::Index;
 /// The least confidence of each tier but the last, so that on average 80% and 50% of their pairs are true.
 const TIERS: [f32; 2] = [0.75, 0.48];
 
+/// A rate among fewer complexes says nothing.
+const FEWEST_JUDGED: usize = 15;
+
 impl Map {
     pub fn new(clusters: Vec<Cluster>, mut pairs: Vec<Pair>) -> Self {
         let graph_of = |keep: fn(&Pair) -> bool| {
@@ -66,8 +69,8 @@ impl Map {
         let grade = |complexes: &mut [Complex]| {
             let hits: Vec<bool> = all.by_ref().take(complexes.len()).flatten().collect();
             let (tier, judged) = (tier_of(&complexes[0]), hits.len());
-            let hit_rate =
-                (judged > 0).then(|| hits.iter().filter(|&&hit| hit).count() as f32 / judged as f32);
+            let hit_rate = (judged >= FEWEST_JUDGED)
+                .then(|| hits.iter().filter(|&&hit| hit).count() as f32 / judged as f32);
             complexes
                 .iter_mut()
                 .for_each(|complex| (complex.tier, complex.tier_hit_rate) = (Some(tier), hit_rate));

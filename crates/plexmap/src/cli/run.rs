@@ -41,7 +41,7 @@ pub struct Args {
 pub const EXAMPLES: &str = "\
 Examples:
   plexmap run --cfms rep*/proteinGroups.txt --reference corum.txt --out map
-  plexmap run --cfms sec.tsv --model human.model --out map
+  plexmap run --cfms sec.tsv --out map
   plexmap run study.toml --preset paper --out paper-map";
 
 pub fn run(args: Args) -> Result<()> {
@@ -55,12 +55,14 @@ pub fn train(args: Args) -> Result<()> {
 
 pub fn summarise(Summary { mapped, pairs_scored, .. }: &Summary, out: &Path) {
     let map = &mapped.map;
+    let leads = map.complexes.iter().filter(|complex| complex.tier == Some(3)).count();
+    let and_leads = if leads > 0 { format!(" and {leads} leads") } else { String::new() };
     log::info!(
-        "\nScored {pairs_scored} pairs, kept {}, and found {} complexes.",
+        "\nScored {pairs_scored} pairs, kept {}, and found {} complexes{and_leads}.",
         map.pairs.len(),
-        map.complexes.len()
+        map.complexes.len() - leads
     );
-    if let Some(pairs) = &mapped.metrics.pairs {
+    if let Some(pairs) = mapped.metrics.steady_pairs() {
         log::info!(
             "Cross-validated average precision of pairs: {:.3} (chance: {:.3}).",
             pairs.average_precision,
@@ -71,7 +73,16 @@ pub fn summarise(Summary { mapped, pairs_scored, .. }: &Summary, out: &Path) {
         let rate = tier.hit_rate.map(|rate| {
             format!("; {:.0}% of the {} that the reference can judge match it", 100.0 * rate, tier.judged)
         });
-        log::info!("Tier {}: {} complexes{}.", tier.tier, tier.complexes, rate.unwrap_or_default());
+        log::info!(
+            "Tier {} ({}): {}{}.",
+            tier.tier,
+            tier.meaning(),
+            tier.complexes,
+            rate.unwrap_or_default()
+        );
+    }
+    if !mapped.metrics.tiers.is_empty() {
+        log::info!("These rates are measured among proteins of known complexes, and flatter other proteins.");
     }
     if let Some(reason) = &map.empty_because {
         log::warn!("the map is empty: {reason}");

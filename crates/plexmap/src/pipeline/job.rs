@@ -61,7 +61,8 @@ impl Job {
     /// The digests of the evidence and the reference, sorted.
     pub fn learned_from(&self) -> Vec<String> {
         let Config { sources, method, .. } = &self.config;
-        let others = [&sources.identifiers, &method.proteins, &method.model].map(Option::as_ref);
+        let others =
+            [&sources.identifiers, &sources.orthologs, &method.proteins, &method.model].map(Option::as_ref);
         let learned = self.inputs.iter().filter(|(file, _)| !others.contains(&Some(file)));
         let mut digests: Vec<String> = learned.map(|(_, digest)| digest.clone()).collect();
         digests.sort_unstable();

@@ -137,7 +137,7 @@ fn coelution(rows: &[Row]) -> Result<Option<Figure>> {
 }
 
 fn precision_recall(metrics: &Metrics) -> Result<Option<Figure>> {
-    let Some(pairs) = metrics.pairs.as_ref().filter(|pairs| !pairs.curve.is_empty()) else { return Ok(None) };
+    let Some(pairs) = metrics.steady_pairs().filter(|pairs| !pairs.curve.is_empty()) else { return Ok(None) };
     let mut sources: Vec<_> = metrics.single_sources.iter().collect();
     sources.sort_by(|a, b| b.average_precision.total_cmp(&a.average_precision));
     let model = ("all together", pairs.average_precision, &pairs.curve);
@@ -194,8 +194,8 @@ fn calibration(metrics: &Metrics) -> Result<Option<Figure>> {
     let groups = [(true, "pairs with MS evidence", BLUE), (false, "pairs without", ORANGE)];
     let series = groups.map(|(ms_evidence, label, colour)| {
         let bands = metrics
-            .pairs
-            .iter()
+            .steady_pairs()
+            .into_iter()
             .flat_map(|pairs| &pairs.calibration)
             .filter(|band| band.ms_evidence == ms_evidence);
         let values: Vec<_> = bands.map(|band| [band.probability as f32, band.observed as f32]).collect();

@@ -10,6 +10,8 @@ use super::standing::Standing;
 
 pub struct Summary<'a> {
     pub complexes: usize,
+    /// Of those, the ones in tier 3.
+    pub leads: usize,
     /// In any complex of the map.
     pub proteins: usize,
     /// Without known complexes, nothing can be called new.
@@ -37,6 +39,7 @@ impl<'a> Summary<'a> {
         };
         Self {
             complexes: map.complexes.len(),
+            leads: map.complexes.iter().filter(|complex| complex.tier == Some(3)).count(),
             proteins: map
                 .complexes
                 .iter()

@@ -24,7 +24,7 @@ function facts(complex) {
   /** @type {[string, import("./dom.js").Child][]} */
   const entries = [
     ["Score", decimal(complex.score)],
-    ["Tier", tier !== undefined && `${tier}${matched}`],
+    ["Tier", tier !== undefined && `${tier === 3 ? "3, a lead" : tier}${matched}`],
     [
       "Closest known complex",
       match ? `${match.name} (${shared}; overlap score ${decimal(complex.overlap)})` : "none",

@@ -86,7 +86,7 @@ function listColumns(view, hits) {
       key: (row) => row.members.length,
     },
     ...figureColumn("Score", "score"),
-    ...figureColumn("Tier", "tier", (tier) => `${tier ?? "–"}`),
+    ...figureColumn("Tier", "tier", (tier) => (tier === 3 ? "3 (lead)" : `${tier ?? "–"}`)),
     ...own[view],
     ...(data.terms.length
       ? [

@@ -57,9 +57,9 @@ fn a_malformed_table_is_named_with_its_row() {
     let none = Vec::<(String, String, f32)>::new;
     for (error, words) in [
         (fault(|t| t), "no evidence"),
-        (fault(|t| t.apms("ip", [("A", "B", 1.0)])), "no reference"),
+        (fault(|t| t.expression("rna", [("A", [1.0, 2.0])])), "no reference"),
         (
-            fault(|t| t.apms("ip", [("A", "B", 1.0)]).known_complexes([["A", "B"]])),
+            fault(|t| t.locations("hpa", [("A", "Nucleus"), ("B", "Nucleus")]).known_complexes([["A", "B"]])),
             "1 positive and 0 negative",
         ),
         (fault(|t| t.cfms("sec", [("A", vec![1.0, 2.0]), ("B", vec![1.0])])), "sec: row 2: it has 1 values"),

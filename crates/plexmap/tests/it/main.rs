@@ -1,6 +1,7 @@
 //! Tests of the command, a module for each topic.
 
 mod ask;
+mod built_in;
 mod cluster;
 mod evaluate;
 mod fetch;

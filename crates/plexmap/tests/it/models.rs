@@ -58,9 +58,14 @@ fn learned_rankers_travel_with_the_model_and_find_the_complexes_of_another_study
     assert!(scores.is_sorted_by(|a, b| a >= b) && scores.len() == found["hits"].as_array().unwrap().len());
 
     let alone = dir.read("other/complexes.txt");
-    dir.output(&format!("run {EVIDENCE} --model file --reference simulated/reference.gmt --out other"));
+    dir.write_rows("few.gmt", dir.rows("simulated/reference.gmt").iter().take(8));
+    dir.says(
+        0,
+        &format!("run {EVIDENCE} --model file --reference few.gmt --out other"),
+        "only names the complexes",
+    );
     assert_eq!(dir.read("other/complexes.txt"), alone);
-    assert!(dir.read("other/complexes.tsv").contains("identical"));
+    assert!(dir.records("other/complexes.tsv").iter().any(|row| !row["best_match"].is_empty()));
     assert!(dir.json("other/metrics.json")["tiers"][0]["hit_rate"].is_null());
 }
 

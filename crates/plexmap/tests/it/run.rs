@@ -165,7 +165,7 @@ fn settings_come_from_the_config_unless_a_flag_gives_them() {
     dir.says(1, &format!("{RUN} --tune --out map"), "add --preset paper");
     dir.write("bad.toml", "[method]\nfloor = 7\n");
     dir.says(1, "run bad.toml --out map", "floor: it must lie between 0 and 1");
-    dir.says(1, "run --cfms simulated/sec_001.tsv --out map", "no reference");
+    dir.says(1, "run --cfms simulated/sec_001.tsv --preset paper --out map", "no reference");
     dir.says(1, "run --reference simulated/reference.gmt --out map", "no evidence");
 }
 

@@ -11,7 +11,7 @@ use crate::scratch::Scratch;
 
 /// Two kinds of evidence, without validation. Few trees keep the tests quick.
 pub const RUN: &str = "run --apms simulated/pulldowns.tsv --cfms simulated/sec_*.tsv \
-                       --reference simulated/reference.gmt --trees 20";
+                       --reference simulated/reference.gmt --model none --trees 20";
 pub const PRESETS: [&str; 3] = ["default", "paper", "humap"];
 
 pub type Rows = Vec<Vec<String>>;

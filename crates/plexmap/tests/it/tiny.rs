@@ -17,7 +17,10 @@ G\t0\t3\t9\t8\t2\t0
 fn maps(dir: &Scratch, inputs: &str) {
     dir.write("few", "A\tB\n");
     for preset in PRESETS {
-        dir.output(&format!("run {inputs} --preset {preset} --out map"));
+        dir.output(&format!(
+            "run {} --model none --preset {preset} --out map",
+            inputs.replace("--model none", "")
+        ));
         let is_explained = dir.json("map/run.json")["empty_because"].is_string();
         assert_eq!(dir.read("map/complexes.txt").is_empty(), is_explained, "{inputs}, {preset}");
         for row in dir.pairs("map/pairs.tsv.gz").values() {
@@ -49,7 +52,7 @@ fn seven_proteins_in_two_complexes() {
     assert!(!dir.output("explain map A B").contains("NaN"));
     assert!(!dir.output("ablate --cfms sec.tsv --reference known --by source,pair-model").contains("NaN"));
     dir.write("known", "A\tB\tC\tD\tE\tF\n");
-    dir.says(1, "run --cfms sec.tsv --reference known --out map", "15 positive and 0 negative");
+    dir.says(1, "run --cfms sec.tsv --reference known --model none --out map", "15 positive and 0 negative");
 }
 
 #[test]
