@@ -3,6 +3,7 @@
 mod annotations;
 mod apms;
 mod choice;
+mod controls;
 mod design;
 mod gene_names;
 mod identifier_columns;

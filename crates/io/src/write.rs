@@ -2,6 +2,7 @@
 
 pub mod complexes;
 pub mod export;
+pub mod interactions;
 pub mod pairs;
 pub mod simulation;
 pub mod values;

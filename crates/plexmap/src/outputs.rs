@@ -7,6 +7,7 @@ use serde::Serialize;
 pub const COMPLEXES_TXT: &str = "complexes.txt";
 pub const COMPLEXES_TSV: &str = "complexes.tsv";
 pub const PAIRS_TSV: &str = "pairs.tsv.gz";
+pub const INTERACTIONS_TSV: &str = "interactions.tsv";
 pub const METRICS_JSON: &str = "metrics.json";
 pub const RUN_JSON: &str = "run.json";
 pub const REPORT_HTML: &str = "report.html";

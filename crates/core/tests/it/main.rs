@@ -4,6 +4,7 @@ mod binding;
 mod cluster;
 mod evaluate;
 mod features;
+mod interactions;
 mod learn;
 mod letters;
 mod run;

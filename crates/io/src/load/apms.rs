@@ -3,8 +3,9 @@
 use plexmap_core::data::evidence::{Observation, Purifications, Quantity};
 use plexmap_core::data::protein::{Protein, distinct};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::controls;
 use super::repeats::Best;
 use crate::read::apms::{RawObservation, RawScreen};
 use crate::read::keys::Key;
@@ -65,6 +66,7 @@ pub fn build(
             places().filter(|(file, row)| !file.rows[*row].continues_row).count().saturating_sub(1) as u64;
     }
     screen.quantity = quantity(stated, &screen.observations);
+    screen.controls = controls::build(files);
     report.matched = matched;
     describe(&screen, report);
     let proteins =
@@ -87,20 +89,18 @@ fn check_entries(files: &[RawScreen], report: &SourceReport) -> Result<()> {
         .fix(format!("The screen has {}", some_of(&names, 12))))
 }
 
-/// The file and position of each row that is not of a control. Controls are dropped and counted only here.
+/// The file and position of each row that is not of a control. The others give no pair, and are counted here.
 fn without_controls(files: &[RawScreen], report: &mut SourceReport) -> Vec<(u32, u32)> {
-    let (mut tested, mut control_runs) = (Vec::new(), FxHashSet::default());
+    let mut tested = Vec::new();
     for (at, file) in files.iter().enumerate() {
         for (position, row) in file.rows.iter().enumerate() {
             if row.is_control {
-                control_runs.insert(written(at, row));
                 report.drop("control", u64::from(!row.continues_row), file.baits.shown(row.bait));
             } else {
                 tested.push((at as u32, position as u32));
             }
         }
     }
-    report.control_runs = Some(control_runs.len());
     tested
 }
 
@@ -140,6 +140,10 @@ fn describe(screen: &Purifications, report: &mut SourceReport) {
     (report.columns, report.experiments) = (screen.baits.len(), 1);
     let baits = screen.baits.chunk_by(|a, b| a == b).count();
     (report.runs, report.baits) = (Some(screen.baits.len()), Some(baits));
+    report.control_runs = Some(screen.controls.runs as usize);
+    if screen.controls.runs > 0 {
+        report.note("controls give no pair, but each prey is scored against them in interactions.tsv");
+    }
     report.note(format!(
         "the runs have {}",
         match screen.quantity {

@@ -208,6 +208,7 @@ fn screen(rows: &[Row], source: &Path) -> Result<RawScreen> {
         score_names: Vec::new(),
         scores: Vec::new(),
         unmatched: Vec::new(),
+        listed_controls: Default::default(),
         report: report(rows),
     })
 }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod apms;
+mod controls;
 mod faults;
 mod names;
 mod pairs;

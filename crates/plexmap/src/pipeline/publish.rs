@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use plexmap_core::cluster::cliques::TooManyCliques;
 use plexmap_core::data::protein::Proteins;
+use plexmap_core::interactions;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::trained::Trained;
 use plexmap_core::validate::Independent;
@@ -82,6 +83,11 @@ impl Scored<'_> {
             folder.write(outputs::PAIRS_TSV, |out| {
                 write::pairs::write(out, &map.pairs, &loaded.evidence.proteins, &loaded.genes)
             })?;
+            if loaded.evidence.apms.iter().any(interactions::can_score) {
+                folder.write(outputs::INTERACTIONS_TSV, |out| {
+                    write::interactions::write(out, &loaded.evidence, &loaded.genes)
+                })?;
+            }
             outputs::write_json(&folder, outputs::METRICS_JSON, metrics)
         })?;
         let record = Record {

@@ -7,6 +7,7 @@ mod fetch;
 mod formats;
 mod input_limits;
 mod inputs;
+mod interactions;
 mod library;
 mod models;
 mod names;

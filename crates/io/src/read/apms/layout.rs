@@ -89,6 +89,8 @@ pub struct Layout {
     pub scores: Vec<usize>,
     /// A column that marks rows as test or control.
     pub control: Option<usize>,
+    /// A column of each prey's amounts in the controls.
+    pub control_amounts: Option<usize>,
 }
 
 impl Layout {
@@ -134,6 +136,10 @@ impl Layout {
             return Err(table.lacks("column of runs; name it with `run`"));
         }
         layout.quantity = layout.amount.and(source.counts).map(quantity_by_counts).or(layout.quantity);
+        layout.control_amounts = layout.amount.and(match layout.quantity {
+            Some(Quantity::Intensities) => table.column(&["ctrlIntensity"]),
+            _ => table.column(&["ctrlCounts"]),
+        });
         layout.scores.retain(|&column| Some(column) != layout.amount);
         if let Some(scores) = &source.scores {
             layout.scores = scores.iter().map(|column| column.find(table)).collect::<Result<_>>()?;
@@ -152,6 +158,7 @@ impl Layout {
             quantity,
             scores: vec![],
             control: None,
+            control_amounts: None,
         }
     }
 
@@ -235,9 +242,12 @@ impl Layout {
     }
 
     pub fn describe(&self, table: &Table, report: &mut SourceReport) {
-        for (what, columns) in
-            [("runs", &self.runs[..]), ("amounts", self.amount.as_slice()), ("scores", &self.scores)]
-        {
+        for (what, columns) in [
+            ("runs", &self.runs[..]),
+            ("amounts", self.amount.as_slice()),
+            ("controls", self.control_amounts.as_slice()),
+            ("scores", &self.scores),
+        ] {
             let labels: Vec<String> = columns.iter().map(|&column| table.label(column)).collect();
             if !labels.is_empty() {
                 report.note(format!("{what} are from column {}", labels.join(", ")));

@@ -87,6 +87,13 @@ pub fn read(
                 screen.scores.push(if score.is_finite() { score } else { f32::NAN });
             }
         }
+        if layout.control_amounts.is_some() {
+            read_amounts(row, layout.control_amounts, &mut amounts)?;
+            // An empty cell is no control.
+            if amounts.len() > 1 || !amounts[0].is_nan() {
+                screen.list_controls(prey, &amounts);
+            }
+        }
     }
     if infinite > 0 {
         screen.report.note(format!("{infinite} infinite scores were read as missing"));

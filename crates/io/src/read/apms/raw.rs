@@ -1,6 +1,7 @@
 //! A screen as one file gives it.
 
 use plexmap_core::data::evidence::Quantity;
+use rustc_hash::FxHashMap;
 
 use crate::SourceReport;
 use crate::read::keys::{Key, Keys};
@@ -13,6 +14,8 @@ pub struct RawScreen {
     pub runs: Keys,
     /// Those of controls included.
     pub rows: Vec<RawObservation>,
+    /// Each prey's amount in each control, from a column such as SAINT's `ctrlCounts`.
+    pub listed_controls: FxHashMap<Key, Vec<f32>>,
     /// What a header or a setting says that the amounts are.
     pub stated: Option<Quantity>,
     pub score_names: Vec<String>,
@@ -39,6 +42,13 @@ impl RawScreen {
                 self.report.drop("negative or infinite amount", 1, self.preys.shown(cell.prey));
             }
         }
+    }
+
+    /// Notes a prey's amounts in the controls. Of those that several rows give, the largest are kept.
+    pub fn list_controls(&mut self, prey: Key, amounts: &[f32]) {
+        let known = self.listed_controls.entry(prey).or_default();
+        known.resize(known.len().max(amounts.len()), 0.0);
+        known.iter_mut().zip(amounts).for_each(|(known, &amount)| *known = known.max(amount));
     }
 
     /// Counts the rows of each name outside the controls. A name that only they have is no protein of the map.

@@ -10,7 +10,7 @@ fn design(loaded: &Loaded) -> [usize; 3] {
     [report.runs, report.control_runs, report.baits].map(Option::unwrap)
 }
 
-fn given(files: &[(&str, &str)]) -> Inputs {
+pub fn given(files: &[(&str, &str)]) -> Inputs {
     let mut inputs = Inputs::new();
     let paths: Vec<PathBuf> = files.iter().map(|(name, text)| inputs.file(name, text)).collect();
     inputs.sources.apms = ApmsSource::each(&paths).unwrap();
