@@ -9,7 +9,7 @@ use super::sink::{BinnedTile, Binning, Sink, Target};
 use super::{
     apms, coelution, correlation, direct, location, neighbourhood, peak, per_protein, pooled, standing,
 };
-use crate::data::evidence::{Evidence, Kind};
+use crate::data::evidence::{Evidence, Kind, Purifications};
 use crate::interactions::above_controls;
 
 /// Rows of a tile: enough to pay for bringing the columns' vectors into the cache.
@@ -87,7 +87,13 @@ fn interactions(evidence: &Evidence, set: FeatureSet, order: &Order) -> Parts {
 
 /// Where a screen has controls they say what is specific, and CompPASS, which takes shared preys for sticky, does not.
 fn controlled_graph(evidence: &Evidence, order: &Order) -> Parts {
-    let passed: Vec<_> = evidence.apms.par_iter().map(above_controls).collect();
+    // With one control or none that saw anything, too little passes to say what is specific.
+    let has_preys = |screen: &Purifications| {
+        screen.observations.iter().filter(|seen| seen.prey != screen.baits[seen.run as usize]).count()
+            >= screen.baits.len()
+    };
+    let passed: Vec<_> =
+        evidence.apms.par_iter().map(|screen| above_controls(screen).filter(has_preys)).collect();
     let screen = |(all, passed)| match Option::as_ref(passed) {
         Some(passed) => {
             let mut screen = apms::Screen::new(passed, order);

@@ -11,7 +11,7 @@ use crate::sets::matching::hits;
 use crate::sets::overlap::Index;
 
 /// The least confidence of each tier but the last, so that on average 80% and 50% of their pairs are true.
-const TIERS: [f32; 2] = [0.75, 0.48];
+const TIERS: [f32; 2] = [0.78, 0.5];
 
 /// A rate among fewer complexes says nothing.
 const FEWEST_JUDGED: usize = 15;

@@ -60,6 +60,12 @@ pub fn chance(model: &Model, evidence: &Evidence, proteins: &[Protein], draws: &
     Some(Curve(if points.is_empty() { vec![(1.0, 1.0)] } else { points }))
 }
 
+/// The highest confidence that a share of `chance` allows. It is squared because decoys overstate it: every protein
+/// has a nearest neighbour, and moved profiles are less crowded than real ones.
+pub fn most_trust(chance: f32) -> f32 {
+    1.0 - chance * chance
+}
+
 /// The fractionations of the sorted `proteins`; in a `round` of decoys, with each profile rotated.
 fn among(evidence: &Evidence, proteins: &[Protein], round: Option<u64>, draws: &Draws) -> Evidence {
     let mut number = 0;

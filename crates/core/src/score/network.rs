@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::decoy;
 use super::scan::Scanned;
 use crate::data::evidence::Evidence;
 use crate::data::protein::{Edge, Protein};
@@ -42,7 +43,7 @@ impl Network {
     /// Lowers each estimate to what `chance`, the share of decoys at each score, leaves room for.
     pub fn temper(&mut self, chance: &Curve) {
         self.pairs.par_iter_mut().for_each(|pair| {
-            let most = 1.0 - chance.at(pair.edge.score);
+            let most = decoy::most_trust(chance.at(pair.edge.score));
             (pair.probability, pair.precision) = (pair.probability.min(most), pair.precision.min(most));
         });
     }

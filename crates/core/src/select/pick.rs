@@ -109,9 +109,9 @@ pub fn plain(candidates: &[Described]) -> Vec<Cluster> {
     worthwhile(candidates, &picks, &scores, 0.0, &scores)
 }
 
-/// The reference has few weak groups to learn from, so none is expected to gain more than its own pairs score.
-pub fn capped(picks: &[Pick], gains: Vec<f32>) -> Vec<f32> {
-    gains.into_iter().zip(picks).map(|(gain, pick)| gain.min(pick.inner)).collect()
+/// The reference has few weak groups to learn from, so none is expected to be worth more than its own pairs score.
+pub fn capped(picks: &[Pick], estimates: Vec<f32>) -> Vec<f32> {
+    estimates.into_iter().zip(picks).map(|(estimate, pick)| estimate.min(pick.inner)).collect()
 }
 
 /// The picks that are expected to gain at least `least`, each with its score.

@@ -69,6 +69,7 @@ pub fn fit(candidates: &[Described], reference: &Index, folds: &Folds) -> Option
         describe::MEASURES,
         &true_shares(&chosen, reference, folds),
     );
+    let purities = pick::capped(&picks, purities);
     Some((
         Rankers { overlap, gain, purity, least_confidence },
         pick::worthwhile(candidates, &picks, &gains, least_confidence, &purities),
