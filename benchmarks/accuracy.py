@@ -4,7 +4,6 @@
 import argparse
 import csv
 import gzip
-import json
 import statistics
 import sys
 from dataclasses import dataclass
@@ -192,31 +191,8 @@ def corum(study: Study) -> str:
     )
 
 
-def one_lab(study: Study) -> str:
-    rows = []
-    for lab in ("heusel2019", "kirkwood2013"):
-        inputs = [
-            "--cfms",
-            *sorted((SHARED / "data/cfms" / lab).iterdir()),
-            "--ids",
-            HGNC,
-            "--reference",
-            CORUM,
-        ]
-        folders = [study.map(f"{lab}-{name}", *inputs, *study.preset(name)) for name in ("default", "paper")]
-        metrics = [json.loads((folder / "metrics.json").read_text()) for folder in folders]
-        single = max(source["average_precision"] for of_run in metrics for source in of_run["single_sources"])
-        figures = [
-            *(of_run["pairs"]["average_precision"] for of_run in metrics),
-            single,
-            metrics[0]["pairs"]["prevalence"],
-        ]
-        rows.append([lab, *(f"{figure:.3f}" for figure in figures)])
-    return table(["Data", "Default", "Paper preset", "Best single feature", "Chance"], rows)
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (default, trust, corum, one_lab, baselines)}
+    parts = {part.__name__: part for part in (default, trust, corum, baselines)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} [default: all]")
     parser.add_argument("--plexmap", type=absolute, help="a binary [default: build one]")

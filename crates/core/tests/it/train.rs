@@ -47,7 +47,10 @@ fn rankers_put_planted_complexes_above_noise() {
         let members: Vec<&Members> = clusters.iter().map(|cluster| &cluster.members).collect();
         let found = Matching::new(&members, &hidden, &known);
         assert!(found.mmr > 0.4 && found.matching_f > 0.5, "{found:?}");
-        assert!(clusters.iter().all(|cluster| cluster.score >= rankers.least_confidence));
+        let sure: Vec<&Cluster> = clusters.iter().filter(|cluster| cluster.score >= 0.5).collect();
+        let pairs = || sure.iter().flat_map(|cluster| pairs_of(&cluster.members));
+        let (right, all) = (pairs().filter(|&(a, b)| planted.joins(a, b)).count(), pairs().count());
+        assert!(all > 100 && 10 * right > 7 * all, "{right} of {all}");
     }
 
     rankers.least_confidence = 0.0;

@@ -22,6 +22,8 @@ use super::stages::Stages;
 use super::sweep;
 use crate::settings::Settings;
 
+/// Rankers of one study are less steady than a model's, so they must be better by this factor.
+const CLEAR_GAIN: f64 = 1.2;
 const AS_CHANCE: &str = "proteins co-elute no better than decoys, whose profiles were moved at random. See with `plexmap check` that the columns are fractions in their order; more proteins, finer fractions or a replicate would help";
 
 /// The scores at which the network was cut.
@@ -77,6 +79,9 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     let found = clusters.len();
     let clusters = match &trained.chance {
         Some(chance) => select::above_chance(clusters, &graph, chance),
+        None if trained.validation.is_none() && method.clustering == Clustering::Ranked => {
+            pairs_as_leads(clusters)
+        }
         None => clusters,
     };
     let out_of_fold = method.out_of_fold && trained.validation.is_some();
@@ -103,14 +108,23 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     Ok(Mapped { map, metrics, cuts, rankers })
 }
 
-/// A model's own rankers have learned from many studies, so a run fits others only if it has none.
+/// By the rankers that the model brought, or by those that the reference teaches if they match it better out of fold.
 fn ranked(graph: &Graph, trained: &Trained, reference: &Index) -> Result<(Option<Rankers>, Vec<Cluster>)> {
     let (candidates, own) = (select::candidates(graph), &trained.model.rankers);
-    let folds = trained.validation.as_ref().filter(|_| own.is_none()).map(|validation| &validation.folds);
-    if let Some((fitted, clusters)) = folds.and_then(|folds| rankers::fit(&candidates, reference, folds)) {
-        return Ok((Some(fitted), clusters));
+    let fitted = trained.validation.as_ref().and_then(|cv| rankers::fit(&candidates, reference, &cv.folds));
+    let matching_f = |clusters: &[Cluster]| {
+        let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
+        Matching::new(&members, reference, &Index::default()).matching_f
+    };
+    let mut clusters = match fitted {
+        Some((fitted, clusters)) if own.is_none() => return Ok((Some(fitted), clusters)),
+        _ => select::choose(&candidates, own.as_ref())?,
+    };
+    if let Some((fitted, theirs)) =
+        fitted.filter(|(_, theirs)| matching_f(theirs) > CLEAR_GAIN * matching_f(&clusters))
+    {
+        return Ok((Some(fitted), theirs));
     }
-    let mut clusters = select::choose(&candidates, own.as_ref())?;
     if own.is_none() {
         // The plain rule gives a score of pairs, which says nothing until it is calibrated.
         clusters.iter_mut().for_each(|cluster| {
@@ -118,6 +132,16 @@ fn ranked(graph: &Graph, trained: &Trained, reference: &Index) -> Result<(Option
         });
     }
     Ok((own.clone(), clusters))
+}
+
+/// With neither labels nor decoys, nothing tells a bait's stray prey from its one partner.
+fn pairs_as_leads(mut clusters: Vec<Cluster>) -> Vec<Cluster> {
+    clusters
+        .iter_mut()
+        .filter(|cluster| cluster.members.len() == 2)
+        .for_each(|cluster| cluster.score *= 0.49);
+    clusters.sort_by(|a, b| b.score.total_cmp(&a.score));
+    clusters
 }
 
 /// The paper's Algorithms 1 and 2.

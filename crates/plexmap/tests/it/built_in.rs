@@ -10,7 +10,7 @@ use crate::simulated::RUN;
 const CFMS: &str = "--cfms simulated/sec_*.tsv simulated/iex_*.tsv";
 const APMS: &str = "--apms simulated/pulldowns.tsv";
 
-/// For each complex of a tier, the share of its pairs that were planted together.
+/// For each complex of a tier, the share of its pairs of planted proteins that were planted together.
 fn true_shares(dir: &Scratch, tier: &str) -> Vec<f64> {
     let planted =
         [dir.rows("simulated/planted_known.txt"), dir.rows("simulated/planted_hidden.txt")].concat();
@@ -28,6 +28,7 @@ fn true_shares(dir: &Scratch, tier: &str) -> Vec<f64> {
         .iter()
         .filter(|row| row["tier"] == tier)
         .map(|row| share(&row["members"]))
+        .filter(|share| !share.is_nan())
         .collect()
 }
 

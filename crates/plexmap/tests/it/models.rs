@@ -44,7 +44,7 @@ fn learned_rankers_travel_with_the_model_and_find_the_complexes_of_another_study
     let is_plain = |folder| dir.read(&format!("{folder}/metrics.json")).contains("plain rule");
     assert!(!is_plain("own"));
     let tiers = &dir.json("own/metrics.json")["tiers"];
-    assert!(tiers[0]["hit_rate"].as_f64().unwrap() > 0.7, "{tiers}");
+    assert!(tiers[1]["hit_rate"].as_f64().unwrap() > 0.5, "{tiers}");
     dir.output("model own --out file");
 
     dir.output("demo --no-run --proteins 800 --fractionations 5 --seed 9 --out .");

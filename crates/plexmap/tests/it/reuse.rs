@@ -82,7 +82,7 @@ fn shards_merge_to_the_bytes_of_a_single_run() {
 fn a_missing_repeated_or_foreign_shard_is_an_error() {
     let dir = Scratch::simulated(300);
     for (seed, out) in [(1, "map"), (2, "other")] {
-        dir.output(&format!("train simulated/config.toml --trees 5 --seed {seed} --out {out}"));
+        dir.output(&format!("train simulated/config.toml --model none --trees 5 --seed {seed} --out {out}"));
     }
     for shard in ["map 1/2 --out 1", "map 2/2 --out 2", "map 2/999 --out part", "other 2/2 --out foreign"] {
         dir.output(&format!("shard {shard}"));
