@@ -165,3 +165,26 @@ fn one(nodes: &[Node], candidate: Candidate, sums: &mut SparseSums) -> Described
         nearest,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::protein::Edge;
+
+    /// Stored rankers rely on what each name means.
+    #[test]
+    fn a_triangle_beside_an_outsider_has_the_measures_worked_out_by_hand() {
+        let edges = [(0, 1, 0.9), (0, 2, 0.6), (1, 2, 0.6), (0, 3, 0.3), (1, 3, 0.3)];
+        let graph = Graph::new(edges.map(|(a, b, score)| Edge::new(Protein::new(a), Protein::new(b), score)));
+        let found =
+            describe(&graph, vec![Candidate { members: Protein::first(3).collect(), trees: 2, seeds: 3 }]);
+        let expected = [
+            3.0, 0.7, 0.2, 0.0, 0.2857, 0.3333, 0.4, 0.6, 0.75, 0.8571, 0.0272, 0.6815, 0.8333, 0.8889, 1.0,
+            0.2, 0.3, 0.6, 0.8, 0.2, 1.0, 1.0, 2.0, 1.0, 0.48,
+        ];
+        assert_eq!(MEASURES.len(), expected.len());
+        for ((name, measure), expected) in MEASURES.iter().zip(expected) {
+            assert!((measure(&found[0]) - expected).abs() < 1e-4, "{name} is {}", measure(&found[0]));
+        }
+    }
+}

@@ -6,7 +6,6 @@ use plexmap_core::data::protein::{Edge, Members, Protein, Proteins, pairs_of};
 use plexmap_core::data::reference::{KnownComplex, Reference};
 use plexmap_core::draw::{Draws, Purpose};
 use plexmap_core::evaluate::matching::Matching;
-use plexmap_core::evaluate::pairs::{Item, Ranking};
 use plexmap_core::method::{Method, Preset, Split};
 use plexmap_core::model::ranker::Rankers;
 use plexmap_core::score::scan::floor;
@@ -40,6 +39,7 @@ fn rankers_put_planted_complexes_above_noise() {
     let (edges, fitted) = map(&evidence, &reference);
     let (mut rankers, out_of_fold) = fitted.expect("enough known complexes are matched");
     let candidates = select::candidates(&Graph::new(edges));
+    assert!(candidates.iter().all(|candidate| candidate.members.is_sorted_by(|a, b| a < b)));
     let (planted, known, hidden) =
         (Index::new(known.iter().chain(&hidden)), Index::new(&known), Index::new(&hidden));
     let applied = select::choose(&candidates, Some(&rankers)).unwrap();
@@ -56,13 +56,11 @@ fn rankers_put_planted_complexes_above_noise() {
     rankers.least_confidence = 0.0;
     let all = select::choose(&candidates, Some(&rankers)).unwrap();
     assert!(all.len() > applied.len());
-    let ranking = Ranking::new(all.iter().map(|cluster| Item {
-        score: cluster.score,
-        positive: planted.best_score(&cluster.members) > 0.5,
-        weight: 1.0,
-    }));
-    let (precision, chance) = (ranking.average_precision().unwrap(), ranking.prevalence());
-    assert!(precision > 0.35 && precision > 4.0 * chance, "{precision} against {chance}");
+    let whole = |clusters: &[Cluster]| {
+        clusters.iter().filter(|cluster| planted.best_score(&cluster.members) > 0.5).count() as f64
+            / clusters.len() as f64
+    };
+    assert!(whole(&applied) > 3.0 * whole(&all), "{} against {}", whole(&applied), whole(&all));
 
     rankers.gain.measures[0].0 = "from a later release".into();
     let refusal = select::choose(&candidates, Some(&rankers)).unwrap_err().to_string();

@@ -20,7 +20,10 @@ fn true_shares(dir: &Scratch, tier: &str) -> Vec<f64> {
         .collect();
     let share = |members: &str| {
         let pairs = || {
-            members.split(' ').flat_map(|a| members.split(' ').map(move |b| (a, b))).filter(|(a, b)| a < b)
+            members
+                .split(' ')
+                .flat_map(|a| members.split(' ').map(move |b| (a, b)))
+                .filter(|&(a, b)| a < b && together.contains(&(a, a)) && together.contains(&(b, b)))
         };
         pairs().filter(|pair| together.contains(pair)).count() as f64 / pairs().count() as f64
     };
