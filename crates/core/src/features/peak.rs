@@ -5,13 +5,14 @@ use plexmap_trees::Kernel;
 use rayon::prelude::*;
 
 use super::closeness::smoothed;
+use super::feature::{Family, Feature};
 use super::lane::{Lane, smaller, when};
 use super::order::{Order, Rank};
 use super::part::{Filler, Outputs, Part, Parts};
 use super::per_protein::PerProtein;
 use super::pooled::over_all;
 use super::sink::Output;
-use crate::data::evidence::{Profiles, Study};
+use crate::data::evidence::{Kind, Profiles, Study};
 use crate::pearson::signal;
 
 /// Apexes further apart than this many fractions are simply different peaks.
@@ -21,6 +22,8 @@ const FAR: f32 = 4.0;
 #[derive(Clone, Copy)]
 struct Shape {
     apex: f32,
+    /// The mean fraction of its signal.
+    centre: f32,
     /// The fractions that would hold its signal if all were equal.
     width: f32,
     /// The share of its signal that smoothing moves.
@@ -37,6 +40,7 @@ impl Shape {
         Self {
             // The vertex of a parabola through the three.
             apex: top as f32 + 0.5 * (after - before) / (2.0 * own - before - after).max(f32::MIN_POSITIVE),
+            centre: (0..).zip(&smooth).map(|(at, value)| at as f32 * value / total).sum(),
             width: 1.0 / smooth.iter().map(|value| (value / total).powi(2)).sum::<f32>(),
             roughness: profile
                 .iter()
@@ -60,7 +64,10 @@ pub fn parts(studies: &[Study], order: &Order) -> Parts {
         return Vec::new();
     }
     let shapes = |table: &&Profiles| {
-        let mut shapes = vec![Shape { apex: f32::NAN, width: f32::NAN, roughness: f32::NAN }; order.len()];
+        let mut shapes = vec![
+            Shape { apex: f32::NAN, centre: f32::NAN, width: f32::NAN, roughness: f32::NAN };
+            order.len()
+        ];
         for (protein, row) in table.rows().filter(|(_, row)| signal(row).nth(1).is_some()) {
             shapes[order.rank(protein) as usize] = Shape::of(row);
         }
@@ -74,8 +81,9 @@ pub fn parts(studies: &[Study], order: &Order) -> Parts {
         };
         (0..order.len()).map(of_rank).collect()
     };
+
     let (feature, mut outputs) = (|measure: &str| over_all(studies, measure), Outputs::default());
-    vec![
+    let mut parts: Parts = vec![
         PerProtein::part("log_width", feature, mean(|shape| libm::log2f(shape.width))),
         PerProtein::part("roughness", feature, mean(|shape| shape.roughness)),
         PerProtein::part("detected_share", feature, mean(|shape| f32::from(!shape.width.is_nan()))),
@@ -84,7 +92,14 @@ pub fn parts(studies: &[Study], order: &Order) -> Parts {
             outputs,
             apexes: shapes.iter().map(|shapes| shapes.iter().map(|shape| shape.apex).collect()).collect(),
         }),
-    ]
+    ];
+    // Where complexes elute depends on the column, so only a reference can teach it.
+    if let [only] = studies {
+        let feature = |measure: &str| Feature::new(&only.name, measure, Kind::Cfms, Family::OwnScores);
+        parts.push(PerProtein::part("apex", feature, mean(|shape| shape.apex)));
+        parts.push(PerProtein::part("centre", feature, mean(|shape| shape.centre)));
+    }
+    parts
 }
 
 impl Part for Apexes {

@@ -17,8 +17,9 @@ use crate::model::Model;
 use crate::model::classifier::Classifier;
 use crate::model::schema::Gate;
 
-/// More trees must raise the average precision by this factor, since a small gain is often chance.
-const GAIN: f64 = 1.03;
+/// More trees must raise the average precision by this factor. It is small because the model to start from may have
+/// learned these complexes in other studies, which hides part of any gain.
+const GAIN: f64 = 1.005;
 
 /// Small trees and short steps, since one study has few labels.
 pub fn learner(trees: Option<usize>, seed: u64) -> Learner {
@@ -62,7 +63,9 @@ pub fn refine(
                 true => Item { weight: positive_weight(labels, pair.edge.a, pair.edge.b).into(), ..item },
                 false => item,
             });
-        (added, Ranking::new(weighted).average_precision().unwrap_or(0.0))
+        // Large complexes count in full in one of the two, and little in the other.
+        let both = [Ranking::new(weighted), Ranking::new(held_out.items(|_| true))];
+        (added, both.iter().map(|ranking| ranking.average_precision().unwrap_or(0.0)).product::<f64>().sqrt())
     };
     let tried = [0, most / 8, most / 4, most / 2, most].map(precision);
     let (added, _) =
