@@ -4,6 +4,8 @@
 import argparse
 import csv
 import gzip
+import itertools
+import json
 import statistics
 import sys
 from dataclasses import dataclass
@@ -84,7 +86,7 @@ class Study:
         test = self.yardstick("complexes", found, side / "test_complexes.txt", side / "train_complexes.txt")
         swapped = (side / "train_complexes.txt", "--train", side / "test_complexes.txt")
         train = run(self.plexmap, "evaluate", "complexes", found, *swapped, "--json", timeout=HOUR).json()
-        return [pairs[view], test["matching_f"], test["mmr"], test["f_weighted"], train["mmr"]]
+        return [pairs[view], test["matching_f"], test["member_f"], train["matching_f"]]
 
 
 def spread(values: tuple[float, ...]) -> str:
@@ -102,9 +104,8 @@ def scores(study: Study, presets: list[tuple[str, str, str, str]], seeds: list[i
         "Preset",
         "Average precision",
         "Matching F",
-        "MMR",
-        "F-weighted",
-        "MMR, training side",
+        "Member F",
+        "Matching F, training side",
     ]
     return table(header, rows)
 
@@ -191,8 +192,48 @@ def corum(study: Study) -> str:
     )
 
 
+def stability(study: Study) -> str:
+    """The share of seed 1's trusted complexes of three or more that another map has too."""
+    config, fewer = SPLITS / "current.toml", study.work / "fewer.toml"
+    first = study.map("corum", config, "--reference", CORUM)
+    fewer.write_text(without_a_tenth(first))
+    others = {
+        "seed 2": study.map("corum-2", config, "--reference", CORUM, "--seed", 2),
+        "seed 2, a tenth of the fractionations dropped": study.map(
+            "corum-fewer", fewer, "--reference", CORUM, "--seed", 2
+        ),
+    }
+    own, rows = trusted(first), []
+    for name, folder in others.items():
+        shares = [
+            statistics.mean(best(members, among) >= 0.8 for members in own)
+            for among in (sets_of(folder / "complexes.txt"), trusted(folder))
+        ]
+        rows.append([name, len(own), *(f"{share:.2f}" for share in shares)])
+    return table(["Other map", "Complexes", "Found again", "in tier 1 or 2"], rows)
+
+
+def trusted(folder: Path) -> list[frozenset[str]]:
+    rows = rows_of(folder / "complexes.tsv")
+    return [frozenset(row["members"].split()) for row in rows if row["tier"] != "3" and int(row["size"]) > 2]
+
+
+def without_a_tenth(folder: Path) -> str:
+    """A run's config as TOML, less every tenth file of fractions."""
+    record = json.loads((folder / "run.json").read_text())
+    config, numbers = record["config"], itertools.count(1)
+    files = {source["name"]: source["files"] for source in record["sources"]}
+    for study in config["cfms"]:
+        study["file"] = [file for file in files[study["name"]] if next(numbers) % 10]
+    lines = [f"identifiers = {json.dumps(config['identifiers'])}"]
+    for kind in ("apms", "cfms", "expression", "location", "location_profiles", "pairs"):
+        for source in (source for source in config[kind] if source["file"]):
+            lines += [f"[[{kind}]]", *(f"{key} = {json.dumps(value)}" for key, value in source.items())]
+    return "\n".join(lines)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (default, trust, corum, baselines)}
+    parts = {part.__name__: part for part in (default, trust, corum, stability, baselines)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} [default: all]")
     parser.add_argument("--plexmap", type=absolute, help="a binary [default: build one]")

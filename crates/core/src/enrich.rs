@@ -10,7 +10,7 @@ use rayon::prelude::*;
 pub use self::background::Background;
 use self::background::MIN_MEMBERS;
 pub use self::null::DRAWS;
-use self::null::Null;
+use self::null::{LEVEL, Null};
 pub use self::ontology::{Ontology, Term};
 use crate::data::protein::Protein;
 
@@ -21,6 +21,9 @@ pub const TOP: usize = 3;
 pub struct Enrichment {
     /// At most [`TOP`], the most enriched first; of equals, the more specific.
     pub terms: Vec<Hit>,
+    /// The members in the background, and the size of that.
+    pub members: usize,
+    pub background: usize,
     /// The best term's p-value, corrected for the overlapping terms tested, in the manner of g:SCS.
     pub p: f64,
     /// The share of random sets that are at least as enriched, from 1/[`DRAWS`] to 1.
@@ -37,6 +40,8 @@ pub struct Hit {
     pub background: usize,
     /// −ln of the uncorrected p-value.
     pub neg_ln_p: f64,
+    /// Whether its corrected p-value is at most 0.05.
+    pub is_significant: bool,
 }
 
 impl Background {
@@ -49,9 +54,16 @@ impl Background {
             .map_init(|| vec![0; self.terms.len()], |counts, set| (set.len(), self.best_terms(&set, counts)))
             .collect();
         let null = Null::new(self, found.iter().map(|(size, _)| *size));
-        let judge = |(size, terms): (usize, Vec<Hit>)| {
+        let judge = |(size, mut terms): (usize, Vec<Hit>)| {
+            terms.iter_mut().for_each(|hit| hit.is_significant = null.corrected(size, hit.neg_ln_p) <= LEVEL);
             let best = terms.first().map_or(0.0, |hit| hit.neg_ln_p);
-            Enrichment { p: null.corrected(size, best), empirical_p: null.empirical(size, best), terms }
+            Enrichment {
+                p: null.corrected(size, best),
+                empirical_p: null.empirical(size, best),
+                terms,
+                members: size,
+                background: self.proteins.len(),
+            }
         };
         found.into_iter().map(judge).collect()
     }
@@ -75,7 +87,7 @@ impl Background {
                 most[0] = members;
                 most.sort_unstable();
                 let neg_ln_p = self.tails.neg_ln_tail(members, set.len(), background);
-                hits.push(Hit { term, members, background, neg_ln_p });
+                hits.push(Hit { term, members, background, neg_ln_p, is_significant: false });
             }
         }
         terms().for_each(|term| counts[term] = 0);

@@ -1,7 +1,9 @@
 //! The result of a run: complexes, and the scored pairs behind them.
 
 mod build;
+mod sources;
 
+use crate::cluster::Cluster;
 use crate::data::protein::{Edge, Members};
 use crate::features::Support;
 
@@ -9,13 +11,59 @@ use crate::features::Support;
 pub struct Map {
     /// Best first.
     pub complexes: Vec<Complex>,
+    /// In the order of their parents.
+    pub parts: Vec<Part>,
+    /// The names of the sources in [`Complex::by_source`].
+    pub sources: Vec<String>,
     /// Best first.
     pub pairs: Vec<Pair>,
     /// Why there is no complex, when there is none.
     pub empty_because: Option<String>,
 }
 
+impl Map {
+    /// The complexes, and then their parts.
+    pub fn groups(&self) -> impl Iterator<Item = &Complex> + Clone {
+        self.complexes.iter().chain(self.parts.iter().map(|part| &part.complex))
+    }
+}
+
+/// A complex and its parts, as clustering gives them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assembly {
+    pub whole: Cluster,
+    pub parts: Vec<(PartKind, Cluster)>,
+}
+
+impl From<Cluster> for Assembly {
+    fn from(whole: Cluster) -> Self {
+        Self { whole, parts: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartKind {
+    /// Its pairs stand out from those with the rest of its parent.
+    Subcomplex,
+    /// Some of its members go with the shared ones, and not with those of another variant.
+    Variant,
+}
+
+impl PartKind {
+    pub fn name(self) -> &'static str {
+        ["subcomplex", "variant"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug)]
+pub struct Part {
+    /// A position among the map's complexes.
+    pub parent: u32,
+    pub kind: PartKind,
+    pub complex: Complex,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Complex {
     pub members: Members,
     /// The default preset's confidence; the weakest edge in the other presets.
@@ -26,12 +74,27 @@ pub struct Complex {
     pub tier_hit_rate: Option<f32>,
     /// Each member's mean pair score with the others.
     pub support: Vec<f32>,
-    /// The smallest other complex of the map that holds every member, as a position in the map.
+    /// For each of [`Map::sources`], the share of its pairs that the source supports. NaN if the source has fewer
+    /// than two of its members.
+    pub by_source: Vec<f32>,
+    /// The smallest other group that holds every member, as a position among [`Map::groups`]. Of whole complexes,
+    /// only those in a folder of format 1 have one.
     pub inside: Option<u32>,
     /// No pair of members has AP-MS, CF-MS or ready-made evidence.
     pub no_ms_evidence: bool,
     /// Every pair of members is one protein group's copied profile.
     pub copied_profile: bool,
+}
+
+impl Complex {
+    /// The members whose support is under three quarters of the median. The others are its core.
+    pub fn peripheral(&self) -> Members {
+        let mut sorted = self.support.clone();
+        sorted.sort_unstable_by(f32::total_cmp);
+        let weak =
+            self.members.iter().zip(&self.support).filter(|&(_, &own)| own < 0.75 * sorted[sorted.len() / 2]);
+        weak.map(|(&member, _)| member).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

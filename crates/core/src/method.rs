@@ -14,7 +14,7 @@ pub struct Method {
     pub features: FeatureSet,
     /// Larger reference complexes give no labels.
     pub max_complex_size: Option<usize>,
-    /// Whether the pairs of a large complex weigh less in training.
+    /// Whether the pairs of a large complex weigh less in training, and hard negatives are drawn more often.
     pub balanced: bool,
     pub learner: Learner,
     pub split: Split,
@@ -155,10 +155,10 @@ fn default(trees: usize, seed: u64) -> Method {
             trees,
             leaves: 14,
             learning_rate: (12.0 / trees as f32).min(FASTEST_RATE),
-            l2: 10.0,
-            min_hessian: 1.0,
+            l2: 20.0,
+            min_hessian: 2.0,
             feature_share: 0.12,
-            rows_per_tree: 15_000,
+            rows_per_tree: 25_000,
             seed,
         }),
         split: Split::Proteins,

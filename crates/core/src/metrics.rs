@@ -63,12 +63,14 @@ pub struct Importance {
     pub share: f64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct ComplexMetrics {
     pub out_of_fold: bool,
     pub judged: usize,
     pub mmr: f64,
     pub matching_f: f64,
+    /// Absent in a folder of format 1.
+    pub member_f: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]

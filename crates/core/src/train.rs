@@ -5,6 +5,7 @@ pub mod calibrate;
 pub mod cross_validation;
 pub mod examples;
 pub mod folds;
+mod hard;
 pub mod held_out;
 pub mod labels;
 pub mod measure;

@@ -184,6 +184,7 @@ fn fit(Trained { model, .. }: &Trained, tables: &Path, trees: usize, scores: &Pa
     let labelled = read(tables.join("labels.f32"))?.into_iter().zip(read(tables.join("weights.f32"))?);
     let pairs: Vec<Example> = labelled
         .map(|(label, weight)| Example {
+            tested: None,
             a: Protein::default(),
             b: Protein::default(),
             ms_evidence: true,

@@ -7,6 +7,7 @@ use plexmap_core::score::scan::Shard;
 use plexmap_io::input::Pipes;
 use plexmap_io::{Loaded, Tables};
 
+use crate::pipeline::annotate::annotate;
 use crate::pipeline::complexes::{self, Mapped};
 use crate::pipeline::inputs;
 use crate::pipeline::learning::Offer;
@@ -38,6 +39,8 @@ pub struct Map {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Complex {
+    /// That of the known complex that it matches, or one made of its members.
+    pub name: String,
     /// Sorted.
     pub members: Vec<String>,
     /// The confidence in the default preset; the weakest pair in the others.
@@ -46,6 +49,8 @@ pub struct Complex {
     pub tier: Option<u8>,
     /// Each member's mean pair score with the others.
     pub support: Vec<f32>,
+    /// Its sub-complexes and variants. A part has none of its own.
+    pub parts: Vec<Complex>,
 }
 
 /// Two proteins that may share a complex.
@@ -101,12 +106,21 @@ fn run(tables: &Tables, settings: &Settings) -> anyhow::Result<Map> {
 
 fn named(Mapped { map, metrics, .. }: Mapped, loaded: &Loaded, model_warnings: Vec<String>) -> Map {
     let name = |protein: Protein| loaded.evidence.proteins.name(protein).to_owned();
-    let complexes = map.complexes.into_iter().map(|complex| Complex {
-        members: complex.members.into_iter().map(name).collect(),
-        score: complex.score,
-        tier: complex.tier,
-        support: complex.support,
-    });
+    let rows =
+        annotate(&map, &loaded.evidence.proteins, &loaded.reference, None).with_genes(&loaded.genes).rows();
+    let mut complexes: Vec<Complex> = (map.groups().zip(rows))
+        .map(|(complex, row)| Complex {
+            name: row.name,
+            members: row.members,
+            score: complex.score,
+            tier: complex.tier,
+            support: row.member_support,
+            parts: Vec::new(),
+        })
+        .collect();
+    for (part, named) in map.parts.iter().zip(complexes.split_off(map.complexes.len())) {
+        complexes[part.parent as usize].parts.push(named);
+    }
     let pairs = map.pairs.into_iter().map(|pair| Pair {
         proteins: [pair.edge.a, pair.edge.b].map(name),
         score: pair.edge.score,
@@ -115,7 +129,7 @@ fn named(Mapped { map, metrics, .. }: Mapped, loaded: &Loaded, model_warnings: V
         label: pair.label,
     });
     Map {
-        complexes: complexes.collect(),
+        complexes,
         pairs: pairs.collect(),
         average_precision: metrics.pairs.as_ref().map_or(f64::NAN, |pairs| pairs.average_precision),
         prevalence: metrics.pairs.map_or(f64::NAN, |pairs| pairs.prevalence),

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 pub const COMPLEXES_TXT: &str = "complexes.txt";
 pub const COMPLEXES_TSV: &str = "complexes.tsv";
+pub const PARTS_TSV: &str = "parts.tsv";
+pub const SUPPORT_TSV: &str = "support.tsv";
 pub const PAIRS_TSV: &str = "pairs.tsv.gz";
 pub const INTERACTIONS_TSV: &str = "interactions.tsv";
 pub const METRICS_JSON: &str = "metrics.json";
@@ -13,7 +15,8 @@ pub const RUN_JSON: &str = "run.json";
 pub const REPORT_HTML: &str = "report.html";
 
 /// What a run checks that it may write before it starts.
-pub const OUTPUTS: [&str; 6] = [COMPLEXES_TXT, COMPLEXES_TSV, PAIRS_TSV, METRICS_JSON, RUN_JSON, REPORT_HTML];
+pub const OUTPUTS: [&str; 8] =
+    [COMPLEXES_TXT, COMPLEXES_TSV, PARTS_TSV, SUPPORT_TSV, PAIRS_TSV, METRICS_JSON, RUN_JSON, REPORT_HTML];
 
 pub fn write_json(folder: &RunFolder, name: &str, value: &impl Serialize) -> Result<()> {
     folder.write(name, |out| {

@@ -48,10 +48,11 @@ struct Page<'a> {
     script: String,
 }
 
-/// Adds the report and its figures to what `folder` will publish. `rows` follow the map's complexes.
+/// Adds the report and its figures to what `folder` will publish. `rows` follow the map's groups.
 pub fn write(folder: &RunFolder, loaded: &Loaded, map: &Map, metrics: &Metrics, rows: &[Row]) -> Result<()> {
-    let summary = Summary::new(&loaded.reports, map, metrics, rows);
-    let figures = Figures::draw(&loaded.reports, metrics, rows)?;
+    let wholes = &rows[..map.complexes.len()];
+    let summary = Summary::new(&loaded.reports, map, metrics, wholes);
+    let figures = Figures::draw(&loaded.reports, metrics, wholes)?;
     let payload = Payload::new(loaded, map, rows, payload::BUDGET)?;
     folder.withdraw(figures::FOLDER);
     for figure in figures.all() {

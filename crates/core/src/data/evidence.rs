@@ -59,14 +59,19 @@ impl Evidence {
         self.cfms.iter().flat_map(|study| &study.experiments)
     }
 
+    /// The baits and preys of all screens, sorted.
+    pub fn screened(&self) -> Vec<Protein> {
+        distinct(self.apms.iter().flat_map(|screen| {
+            screen.observations.iter().map(|seen| seen.prey).chain(screen.baits.iter().copied())
+        }))
+    }
+
     /// The proteins that some source names, sorted.
     pub fn named(&self) -> Vec<Protein> {
         let studies = self.cfms.iter().chain(&self.expression).chain(&self.location_profiles);
-        let screened = self.apms.iter().flat_map(|screen| {
-            screen.observations.iter().map(|seen| seen.prey).chain(screen.baits.iter().copied())
-        });
         distinct(
-            screened
+            self.screened()
+                .into_iter()
                 .chain(
                     studies
                         .flat_map(|study| &study.experiments)

@@ -9,6 +9,17 @@ pub struct KnownComplex {
     pub members: Members,
 }
 
+/// How the complexes of a list without names are called, before their numbers.
+pub const UNNAMED: &str = "reference complex ";
+
+impl KnownComplex {
+    /// Lower for a plainer name: one without a remark in brackets, and then a shorter one.
+    pub fn plainness(&self) -> impl Ord {
+        let name = &self.name;
+        (name.is_empty() || name.starts_with(UNNAMED), name.contains(['(', '[']), name.len(), name)
+    }
+}
+
 /// A pair labelled by the user, with `a < b`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LabelledPair {

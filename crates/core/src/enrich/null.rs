@@ -14,7 +14,7 @@ use super::background::{Background, MIN_MEMBERS};
 pub const DRAWS: usize = 10_000;
 
 /// The error rate at which the correction is calibrated.
-const LEVEL: f64 = 0.05;
+pub const LEVEL: f64 = 0.05;
 
 /// For each size, −ln of the best p-value of each random set, falling.
 pub struct Null(FxHashMap<usize, Vec<f64>>);

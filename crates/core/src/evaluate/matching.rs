@@ -18,22 +18,30 @@ pub struct Matching {
     pub mmr: f64,
     /// Twice the matching's weight over the number of gold and judged complexes.
     pub matching_f: f64,
+    /// The same for members: twice those that the best matching shares, over those of both sides.
+    pub member_f: f64,
 }
 
 impl Matching {
     /// `train` may be empty, as `Index::default()` is.
     pub fn new<M: AsRef<[Protein]> + Sync>(predicted: &[M], gold: &Index, train: &Index) -> Self {
-        let judged: Vec<Vec<Overlap>> =
-            predicted.par_iter().filter_map(|members| judge(members.as_ref(), gold, train)).collect();
-        let mut rows = vec![Vec::new(); gold.len()];
-        for (column, matches) in judged.iter().enumerate() {
-            matches.iter().for_each(|found| rows[found.complex].push((column, found.score)));
-        }
-        let weight = heaviest(&rows, judged.len());
+        let judged = |members: &M| Some((members.as_ref().len(), judge(members.as_ref(), gold, train)?));
+        let judged: Vec<(usize, Vec<Overlap>)> = predicted.par_iter().filter_map(judged).collect();
+        let best = |weight: fn(&Overlap) -> f64| {
+            let mut rows = vec![Vec::new(); gold.len()];
+            for (column, (_, matches)) in judged.iter().enumerate() {
+                matches.iter().for_each(|found| rows[found.complex].push((column, weight(found))));
+            }
+            heaviest(&rows, judged.len())
+        };
+        let (weight, shared) = (best(|found| found.score), best(|found| found.shared as f64));
+        let members: usize =
+            (0..gold.len()).map(|at| gold.size(at)).chain(judged.iter().map(|one| one.0)).sum();
         Self {
             judged: judged.len(),
             mmr: ratio(weight, gold.len() as f64),
             matching_f: ratio(2.0 * weight, (gold.len() + judged.len()) as f64),
+            member_f: ratio(2.0 * shared, members as f64),
         }
     }
 }

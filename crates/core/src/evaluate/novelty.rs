@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::data::protein::Protein;
-use crate::sets::overlap::Index;
+use crate::sets::overlap::{Index, Overlap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Novelty {
@@ -24,6 +24,46 @@ pub enum OverlapClass {
     Half,
     #[default]
     Less,
+}
+
+/// What a prediction is to a reference. The first that applies is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// One known complex holds every member, and they are over half of it.
+    Known,
+    /// One holds every member.
+    Part,
+    /// None holds three quarters of the members, and another holds two that the one with most lacks.
+    Joined,
+    /// One holds two members or more.
+    Extended,
+    New,
+}
+
+impl Class {
+    pub fn of(members: &[Protein], reference: &Index) -> Self {
+        let by_share = |a: &Overlap, b: &Overlap| a.shared.cmp(&b.shared).then(a.score.total_cmp(&b.score));
+        let Some(most) =
+            reference.overlaps(members).into_iter().max_by(by_share).filter(|most| most.shared > 1)
+        else {
+            return Self::New;
+        };
+        let is_outside = |&member: &Protein| !reference.complexes_of(member).contains(&(most.complex as u32));
+        let rest: Vec<Protein> = members.iter().copied().filter(is_outside).collect();
+        if rest.is_empty() {
+            if most.score > 0.5 { Self::Known } else { Self::Part }
+        } else if 4 * rest.len() > members.len()
+            && reference.overlaps(&rest).iter().any(|other| other.shared > 1)
+        {
+            Self::Joined
+        } else {
+            Self::Extended
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["known", "part", "joined", "extended", "new"][self as usize]
+    }
 }
 
 impl Novelty {

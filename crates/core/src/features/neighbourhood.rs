@@ -59,10 +59,36 @@ pub fn parts(
         Overlap::part(feature("partner_cosine"), Some(feature("shared_partners")), damped),
         PerProtein::part("degree", feature, degrees.iter().map(|d| libm::log1pf(*d)).collect()),
     ];
-    parts.extend(with_preys.then(|| {
-        Overlap::part(feature("prey_cosine"), Some(feature("shared_baits")), preys(screens, order))
-    }));
+    if with_preys {
+        parts.push(Overlap::part(
+            feature("prey_cosine"),
+            Some(feature("shared_baits")),
+            preys(screens, order),
+        ));
+        parts.extend(amounts(screens, order, feature));
+    }
     parts
+}
+
+/// Where no control has filtered a screen, how much of a prey came down is what tells it from a stray.
+fn amounts(screens: &[Screen], order: &Order, feature: impl Fn(&str) -> Feature) -> [Box<dyn Part>; 2] {
+    let (mut pairs, mut amounts, mut best) = (Vec::new(), Vec::new(), vec![f32::NAN; order.len()]);
+    for screen in screens.iter().filter(|screen| screen.comppass.is_some() && !screen.sightings.is_empty()) {
+        let mut means: Vec<f32> = screen.sightings.iter().map(|seen| seen.mean).collect();
+        let median = *means.select_nth_unstable_by(screen.sightings.len() / 2, f32::total_cmp).1;
+        for (at, seen) in screen.sightings.iter().enumerate().filter(|(_, seen)| seen.bait != seen.prey) {
+            let amount = libm::log2f(seen.mean / median);
+            pairs.push((seen.bait, seen.prey));
+            amounts.push(amount);
+            let specific = amount + libm::log2f(screen.weight(at).max(1e-3));
+            [seen.bait, seen.prey]
+                .into_iter()
+                .for_each(|end| best[end as usize] = best[end as usize].max(specific));
+        }
+    }
+    let mut direct = Direct::builder(order.len(), &pairs);
+    direct.add(feature("amount"), Keep::Highest, |at| amounts[at]);
+    [Box::new(direct.build()), PerProtein::part("best_amount", feature, best)]
 }
 
 /// Each prey's share of its own signal with each bait of each screen, weighed as the graph's edges are.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Complex, Map, Pair};
+use super::{Assembly, Complex, Map, Pair, Part};
 use crate::cluster::Cluster;
 use crate::data::protein::Edge;
 use crate::metrics::Tier;
@@ -11,13 +11,13 @@ use crate::sets::matching::hits;
 use crate::sets::overlap::Index;
 
 /// The least confidence of each tier but the last, so that on average 80% and 50% of their pairs are true.
-const TIERS: [f32; 2] = [0.78, 0.5];
+const TIERS: [f32; 2] = [0.75, 0.5];
 
 /// A rate among fewer complexes says nothing.
 const FEWEST_JUDGED: usize = 15;
 
 impl Map {
-    pub fn new(clusters: Vec<Cluster>, mut pairs: Vec<Pair>) -> Self {
+    pub fn new(assemblies: Vec<Assembly>, mut pairs: Vec<Pair>) -> Self {
         let graph_of = |keep: fn(&Pair) -> bool| {
             Graph::new(pairs.iter().filter(|pair| keep(pair)).map(|pair| pair.edge))
         };
@@ -32,37 +32,36 @@ impl Map {
                 members.iter().all(|&a| members.iter().all(|&b| measured.weight(a, b).is_none()));
             let copied_profile = no_ms_evidence
                 && 2 * copied.edges_within(&members).len() == members.len() * (members.len() - 1);
-            Complex {
-                members,
-                score,
-                tier: None,
-                tier_hit_rate: None,
-                support,
-                inside: None,
-                no_ms_evidence,
-                copied_profile,
-            }
+            Complex { members, score, support, no_ms_evidence, copied_profile, ..Complex::default() }
         };
-        let complexes = clusters.into_par_iter().map(describe).collect();
+        let mut parts = Vec::new();
+        for (parent, assembly) in (0..).zip(&assemblies) {
+            let first = (assemblies.len() + parts.len()) as u32;
+            for (kind, part) in &assembly.parts {
+                let holds = |other: &Cluster| {
+                    other.members.len() > part.members.len()
+                        && part.members.iter().all(|one| other.members.contains(one))
+                };
+                let around = (first..).zip(&assembly.parts).filter(|other| holds(&other.1.1));
+                let inside =
+                    around.min_by_key(|other| other.1.1.members.len()).map_or(parent, |other| other.0);
+                parts.push(Part {
+                    parent,
+                    kind: *kind,
+                    complex: Complex { inside: Some(inside), ..describe(part.clone()) },
+                });
+            }
+        }
+        let complexes = assemblies.into_par_iter().map(|assembly| describe(assembly.whole)).collect();
         pairs.par_sort_by(|a, b| b.edge.score.total_cmp(&a.edge.score));
-        Self { complexes, pairs, empty_because: None }
-    }
-
-    /// Notes the smallest complex that each lies inside.
-    pub fn nest(&mut self) {
-        let index = Index::new(self.complexes.iter().map(|complex| &complex.members));
-        self.complexes.par_iter_mut().for_each(|Complex { members, inside, .. }| {
-            let around =
-                index.overlaps(members).into_iter().filter(|o| o.shared == members.len()).map(|o| o.complex);
-            let larger = around.filter(|&other| index.size(other) > members.len());
-            *inside = larger.min_by_key(|&other| (index.size(other), other)).map(|other| other as u32);
-        });
+        Self { complexes, parts, pairs, ..Self::default() }
     }
 
     /// Gives each complex a tier by its confidence, and that tier's hit rate. Of the complexes that `reference`
     /// can judge, a hit matches a known complex that no better one has taken.
     pub fn grade(&mut self, reference: &Index) -> Vec<Tier> {
         let tier_of = |complex: &Complex| 1 + TIERS.partition_point(|&least| complex.score < least) as u8;
+        self.parts.iter_mut().for_each(|part| part.complex.tier = Some(tier_of(&part.complex)));
         let mut all =
             hits(self.complexes.iter().map(|complex| &complex.members), reference, &Index::default())
                 .into_iter();

@@ -22,12 +22,11 @@ pub struct Ranker {
 pub struct Rankers {
     /// A candidate's expected overlap score with its best match.
     pub overlap: Ranker,
-    /// What a pick is expected to add to a one-to-one matching of the picks before it.
-    pub gain: Ranker,
+
     /// The share of a chosen complex's pairs that is expected to be true.
     pub purity: Ranker,
-    /// The map ends under this expected gain.
-    pub least_confidence: f32,
+    /// The map ends under this expected overlap.
+    pub least_overlap: f32,
 }
 
 impl Ranker {

@@ -60,6 +60,11 @@ pub fn chance(model: &Model, evidence: &Evidence, proteins: &[Protein], draws: &
     Some(Curve(if points.is_empty() { vec![(1.0, 1.0)] } else { points }))
 }
 
+/// Whether decoys reach even the best scores nearly as often as the data do.
+pub fn explains_all(chance: &Curve) -> bool {
+    chance.at(1.0) > 0.8
+}
+
 /// The highest confidence that a share of `chance` allows. It is squared because decoys overstate it: every protein
 /// has a nearest neighbour, and moved profiles are less crowded than real ones.
 pub fn most_trust(chance: f32) -> f32 {

@@ -9,6 +9,7 @@ use crate::method::Split;
 use crate::model::Model;
 use crate::model::classifier::Classifier;
 use crate::model::schema::Gate;
+use crate::sets::graph::Graph;
 use crate::train::cross_validation::CrossValidation;
 use crate::train::folds::Fold;
 use crate::train::labels::Labels;
@@ -134,6 +135,17 @@ impl<'a> Scorer<'a> {
             true if one == other => score(one),
             true => score(one) / 2.0 + score(other) / 2.0,
         }
+    }
+
+    /// The pairs of `graph` as the model scored them before trees were added to it. `None` if none were.
+    pub fn before_refining(&self, graph: &Graph) -> Option<Graph> {
+        let (booster, added) = (self.model.classifier.booster()?, self.model.method.learner.trees());
+        let start =
+            Some(booster.trees().len().saturating_sub(added)).filter(|&trees| trees > 0 && added > 0)?;
+        let pairs: Vec<_> = graph.edges().map(|edge| (edge.a, edge.b)).collect();
+        let (bins, _) = self.features.bins(&pairs, &self.binning);
+        let scores = Classifier::Boosted(booster.first(start)).score(&bins, &bins.all_rows());
+        Some(Graph::new(pairs.into_iter().zip(scores).map(|((a, b), score)| Edge { a, b, score })))
     }
 
     /// `a < b`.

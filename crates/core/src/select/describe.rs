@@ -3,10 +3,11 @@
 use plexmap_trees::ones;
 use rayon::prelude::*;
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, propose};
 use crate::data::protein::{Members, Protein};
 use crate::model::ranker::Measure;
 use crate::sets::graph::Graph;
+use crate::sets::overlap::Index;
 use crate::sets::sums::SparseSums;
 
 /// Outsiders are looked for among this many partners of each member, beyond twice the candidate's size.
@@ -23,8 +24,10 @@ pub struct Described {
     third_outsider: f32,
     /// Roughly, how many outsiders fit as well as a member does.
     competitors: f32,
-    pub trees: f32,
+    trees: f32,
     seeds: f32,
+    /// The share of its members that a screen has seen.
+    screened: f32,
     /// Over the members: the mean score with the others,
     support: Spread,
     /// the share of all its scores that lie inside,
@@ -41,6 +44,11 @@ pub struct Described {
 impl Described {
     fn size(&self) -> f32 {
         self.members.len() as f32
+    }
+
+    /// Other `members`, as if they had been found as this group was.
+    pub(super) fn with_members(&self, members: Members) -> Candidate {
+        Candidate { members, trees: self.trees as u32, seeds: self.seeds as u32 }
     }
 
     /// The plain rule: the inner score less half the outsider's, and less for a small group.
@@ -76,22 +84,57 @@ pub const MEASURES: &[Measure<Described>] = &[
     ("linkage_trees", |c| c.trees),
     ("seeds_per_member", |c| c.seeds / c.size()),
     ("plain_score", Described::plain_score),
+    ("screened", |c| c.screened),
 ];
 
 struct Node {
     links: Vec<(Protein, f32)>,
     strength: f32,
+    is_screened: bool,
 }
 
-/// Leaves out a candidate that an outsider fits clearly better than its members do.
-pub fn describe(graph: &Graph, candidates: Vec<Candidate>) -> Vec<Described> {
-    let node = |p| Node { links: graph.strongest_first(p), strength: graph.weights(p).iter().sum() };
-    let nodes: Vec<Node> = graph.par_nodes().map(node).collect();
-    let described = candidates
-        .into_par_iter()
-        .with_min_len(256)
-        .map_init(|| SparseSums::new(graph.len()), |sums, candidate| one(&nodes, candidate, sums));
-    described.filter(|candidate| candidate.outsider < OUTDONE * candidate.inner).collect()
+/// The groups of a network that might be complexes.
+pub struct Candidates<'a> {
+    pub graph: &'a Graph,
+    pub all: Vec<Described>,
+    /// The proteins that a screen has seen, sorted.
+    pub screened: &'a [Protein],
+    /// Of `all`.
+    pub index: Index,
+    nodes: Vec<Node>,
+}
+
+impl<'a> Candidates<'a> {
+    /// Leaves out a group that an outsider fits clearly better than its members do.
+    pub fn new(graph: &'a Graph, screened: &'a [Protein]) -> Self {
+        let none = Self::none(graph, screened);
+        let mut all = none.describe(propose(graph));
+        all.retain(|candidate| candidate.outsider < OUTDONE * candidate.inner);
+        Self { index: Index::new(all.iter().map(|candidate| &candidate.members)), all, ..none }
+    }
+
+    /// Without any group, to describe others.
+    pub(super) fn none(graph: &'a Graph, screened: &'a [Protein]) -> Self {
+        let node = |p| Node {
+            links: graph.strongest_first(p),
+            strength: graph.weights(p).iter().sum(),
+            is_screened: screened.binary_search(&p).is_ok(),
+        };
+        Self {
+            graph,
+            screened,
+            all: Vec::new(),
+            index: Index::default(),
+            nodes: graph.par_nodes().map(node).collect(),
+        }
+    }
+
+    pub(super) fn describe(&self, groups: Vec<Candidate>) -> Vec<Described> {
+        let groups = groups.into_par_iter().with_min_len(256);
+        groups
+            .map_init(|| SparseSums::new(self.nodes.len()), |sums, group| one(&self.nodes, group, sums))
+            .collect()
+    }
 }
 
 /// The least, the mean and the most of some values.
@@ -156,6 +199,7 @@ fn one(nodes: &[Node], candidate: Candidate, sums: &mut SparseSums) -> Described
         competitors,
         trees: candidate.trees as f32,
         seeds: candidate.seeds as f32,
+        screened: members.iter().filter(|member| nodes[member.index()].is_screened).count() as f32 / size,
         members: candidate.members,
         support,
         inner_share,
@@ -176,11 +220,14 @@ mod tests {
     fn a_triangle_beside_an_outsider_has_the_measures_worked_out_by_hand() {
         let edges = [(0, 1, 0.9), (0, 2, 0.6), (1, 2, 0.6), (0, 3, 0.3), (1, 3, 0.3)];
         let graph = Graph::new(edges.map(|(a, b, score)| Edge::new(Protein::new(a), Protein::new(b), score)));
-        let found =
-            describe(&graph, vec![Candidate { members: Protein::first(3).collect(), trees: 2, seeds: 3 }]);
+        let found = Candidates::new(&graph, &[Protein::new(0)]).describe(vec![Candidate {
+            members: Protein::first(3).collect(),
+            trees: 2,
+            seeds: 3,
+        }]);
         let expected = [
             3.0, 0.7, 0.2, 0.0, 0.2857, 0.3333, 0.4, 0.6, 0.75, 0.8571, 0.0272, 0.6815, 0.8333, 0.8889, 1.0,
-            0.2, 0.3, 0.6, 0.8, 0.2, 1.0, 1.0, 2.0, 1.0, 0.48,
+            0.2, 0.3, 0.6, 0.8, 0.2, 1.0, 1.0, 2.0, 1.0, 0.48, 0.3333,
         ];
         assert_eq!(MEASURES.len(), expected.len());
         for ((name, measure), expected) in MEASURES.iter().zip(expected) {

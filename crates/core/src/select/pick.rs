@@ -1,133 +1,82 @@
-//! Chooses a set without repeats from the scored candidates.
+//! Chooses whole complexes from the scored candidates, each once.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::describe::Described;
-use crate::cluster::{Cluster, ranked};
+use super::describe::{Candidates, Described};
+use super::parts::{self, Scored};
+use super::siblings::is_apart;
+use crate::data::protein::Members;
+use crate::map::PartKind;
+use crate::sets::overlap::Index;
 
-use crate::model::ranker::Measure;
-use crate::sets::overlap::{Index, MATCH, Overlap};
-
-/// No two complexes of a map have a higher overlap score than this.
-pub const NEAR_COPY: f64 = 0.55;
-/// A candidate that scores under this is not worth a place.
-const HOPELESS: f32 = 0.15;
 /// A tight pair inside a complex is a safer bet than the whole, and would otherwise take its place.
-const SIZE_PREFERENCE: f32 = 0.2;
+const SIZE_PREFERENCE: f32 = 0.35;
+/// Candidates above this overlap score with a pick vote on its members.
+const NEAR_COPY: f64 = 0.4;
+/// A vote's weight falls by e with each such share of the pick's worth that the voter lacks.
+const VOTE_SCALE: f32 = 0.1;
 /// Candidates that are checked against the same picks at once.
 const BATCH: usize = 1024;
 
-/// A candidate that was taken: its own worth, and how far earlier picks cover it.
 pub struct Pick {
-    /// A position among the candidates.
-    pub candidate: usize,
-    score: f32,
-    size: f32,
-    inner: f32,
-    outsider: f32,
-    trees: f32,
-    /// The highest overlap score with an earlier pick, and the sum of those.
-    most_overlap: f32,
-    summed_overlap: f32,
-    /// The share of its members that are in any earlier pick, and in one.
-    covered: f32,
-    most_covered: f32,
-    /// The largest share of an earlier pick that it holds.
-    most_covering: f32,
-    /// The highest product of an earlier pick's score and its overlap.
-    most_scored_overlap: f32,
-    /// Earlier picks with which it shares two members or more.
-    neighbours: f32,
+    pub whole: Described,
+    pub parts: Vec<(PartKind, Described)>,
 }
 
-/// What a ranker may see. Stored models know these by name.
-pub const MEASURES: &[Measure<Pick>] = &[
-    ("score", |p| p.score),
-    ("uncovered_score", |p| p.score * (1.0 - p.most_overlap)),
-    ("size", |p| p.size),
-    ("most_overlap", |p| p.most_overlap),
-    ("summed_overlap", |p| p.summed_overlap),
-    ("covered", |p| p.covered),
-    ("most_covered", |p| p.most_covered),
-    ("most_covering", |p| p.most_covering),
-    ("most_scored_overlap", |p| p.most_scored_overlap),
-    ("neighbours", |p| p.neighbours),
-    ("inner", |p| p.inner),
-    ("outsider_over_inner", |p| p.outsider / p.inner),
-    ("linkage_trees", |p| p.trees),
-];
+/// Takes the candidates that score over `least`, in order of worth, unless one repeats an earlier pick.
+pub fn pick(candidates: &Candidates, scores: &[f32], least: f32) -> Vec<Pick> {
+    let all = &candidates.all;
 
-/// Takes candidates in order of promise, unless one overlaps an earlier pick by more than `most_overlap`.
-pub fn pick(candidates: &[Described], scores: &[f32], most_overlap: f64) -> Vec<Pick> {
-    let mut order: Vec<usize> = (0..candidates.len()).filter(|&at| scores[at] > HOPELESS).collect();
-    order.sort_by_cached_key(|&at| {
-        Reverse(
-            ((scores[at] - HOPELESS) * libm::powf(candidates[at].members.len() as f32, SIZE_PREFERENCE))
-                .to_bits(),
-        )
-    });
-    let unrivalled = |taken: &Index, candidate: &Described| {
-        Some(taken.overlaps(&candidate.members)).filter(|all| all.iter().all(|one| one.score <= most_overlap))
+    // A reference has few weak groups to learn from, so none is worth more than its own pairs score.
+    let scores: Vec<f32> = all.iter().zip(scores).map(|(group, score)| score.min(group.inner)).collect();
+    let worth = |(group, score): (&Described, &f32)| {
+        (score - least) * libm::powf(group.members.len() as f32, SIZE_PREFERENCE)
     };
-    let (mut taken, mut picks) = (Index::default(), Vec::<Pick>::new());
-    for batch in order.chunks(BATCH) {
+    let scored = Scored { candidates, worths: all.iter().zip(&scores).map(worth).collect(), scores };
+    let (mut taken, mut wholes, mut variants) = (Index::default(), Vec::new(), Vec::new());
+    for batch in scored.best_first(0..all.len()).chunks(BATCH) {
         // What the picks so far rule out stays ruled out, and that is most candidates.
-        let open = batch.par_iter().filter(|&&at| unrivalled(&taken, &candidates[at]).is_some());
+        let open = batch.par_iter().filter(|&&at| is_apart(&all[at].members, &taken));
         for &at in open.collect::<Vec<_>>() {
-            let Some(overlaps) = unrivalled(&taken, &candidates[at]) else { continue };
-            let Described { ref members, inner, outsider, trees, .. } = candidates[at];
-            let most = |measure: &dyn Fn(&Overlap) -> f32| overlaps.iter().map(measure).fold(0.0, f32::max);
-            let size = members.len() as f32;
-            picks.push(Pick {
-                candidate: at,
-                score: scores[at],
-                size,
-                inner,
-                outsider,
-                trees,
-                most_overlap: most(&|overlap| overlap.score as f32),
-                summed_overlap: overlaps.iter().map(|overlap| overlap.score as f32).sum(),
-                covered: taken.known(members).count() as f32 / size,
-                most_covered: most(&|overlap| overlap.shared as f32 / size),
-                most_covering: most(&|overlap| overlap.shared as f32 / taken.size(overlap.complex) as f32),
-                most_scored_overlap: most(&|overlap| overlap.score as f32 * picks[overlap.complex].score),
-                neighbours: overlaps.iter().filter(|overlap| overlap.shared > 1).count() as f32,
-            });
-            taken.push(members);
+            if is_apart(&all[at].members, &taken) {
+                let fits = |members: &Members| members.len() > 1 && is_apart(members, &taken);
+                let voted =
+                    Some(vote(&scored, at, &taken)).filter(fits).unwrap_or_else(|| all[at].members.clone());
+                let Some((members, own)) = parts::with_variants(&scored, voted, fits) else { continue };
+                taken.push(&members);
+                wholes.push(all[at].with_members(members));
+                variants.push((at, own));
+            }
         }
     }
-    picks
+    let complete = |(whole, (at, variants)): (Described, (usize, Vec<Members>))| {
+        let modules = parts::subcomplexes(&scored, &whole.members, &variants);
+        let variants =
+            candidates.describe(variants.into_iter().map(|members| all[at].with_members(members)).collect());
+        let variants = variants.into_iter().map(|variant| (PartKind::Variant, variant));
+        let modules = modules.into_iter().map(|at| (PartKind::Subcomplex, all[at].clone()));
+        Pick { whole, parts: variants.chain(modules).collect() }
+    };
+    candidates.describe(wholes).into_par_iter().zip(variants).map(complete).collect()
 }
 
-/// For when the reference is too small to learn from.
-pub fn plain(candidates: &[Described]) -> Vec<Cluster> {
-    let scores: Vec<f32> = candidates.iter().map(Described::plain_score).collect();
-    let picks = pick(candidates, &scores, MATCH);
-    let scores: Vec<f32> = picks.iter().map(|pick| pick.score).collect();
-    worthwhile(candidates, &picks, &scores, 0.0, &scores)
-}
-
-/// The reference has few weak groups to learn from, so none is expected to be worth more than its own pairs score.
-pub fn capped(picks: &[Pick], estimates: Vec<f32>) -> Vec<f32> {
-    estimates.into_iter().zip(picks).map(|(estimate, pick)| estimate.min(pick.inner)).collect()
-}
-
-/// The picks that are expected to gain at least `least`, each with its score.
-pub fn worthwhile(
-    candidates: &[Described],
-    picks: &[Pick],
-    gains: &[f32],
-    least: f32,
-    scores: &[f32],
-) -> Vec<Cluster> {
-    let cluster =
-        |at: usize| Cluster { members: candidates[picks[at].candidate].members.clone(), score: scores[at] };
-    ranked((0..picks.len()).filter(|&at| gains[at] >= least).map(cluster).collect())
-}
-
-/// What the candidates of `picks` look like.
-pub fn described(candidates: &[Described], picks: &[Pick]) -> Vec<Described> {
-    picks.iter().map(|pick| candidates[pick.candidate].clone()).collect()
+/// The proteins that most near copies of a candidate hold. Which copy scores best is largely luck, and this is not.
+fn vote(Scored { candidates, worths, .. }: &Scored, best: usize, taken: &Index) -> Members {
+    let (mut votes, mut total) = (BTreeMap::new(), 0.0);
+    let near = candidates
+        .index
+        .overlaps(&candidates.all[best].members)
+        .into_iter()
+        .filter(|other| other.score > NEAR_COPY);
+    for at in near.map(|other| other.complex) {
+        let (members, share) = (&candidates.all[at].members, worths[at] / worths[best]);
+        if (0.5..=1.0).contains(&share) && is_apart(members, taken) {
+            let weight = libm::expf((share - 1.0) / VOTE_SCALE);
+            total += weight;
+            members.iter().for_each(|&member| *votes.entry(member).or_insert(0.0) += weight);
+        }
+    }
+    votes.into_iter().filter(|vote| 2.0 * vote.1 > total).map(|vote| vote.0).collect()
 }

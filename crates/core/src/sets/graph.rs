@@ -102,6 +102,12 @@ impl Graph {
         self.neighbours(a).binary_search(&b).ok().map(|at| self.weights(a)[at])
     }
 
+    /// The mean score of the pairs with one protein in each group. A missing edge counts as zero.
+    pub fn mean_between(&self, one: &[Protein], other: &[Protein]) -> f32 {
+        let scores = one.iter().flat_map(|&a| other.iter().filter_map(move |&b| self.weight(a, b)));
+        scores.fold(0.0, |sum, score| sum + score) / (one.len() * other.len()) as f32
+    }
+
     /// The edges among `members`, with positions in `members` as their ends.
     pub fn edges_within(&self, members: &[Protein]) -> Vec<Edge> {
         let mut edges = Vec::new();

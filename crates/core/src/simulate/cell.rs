@@ -18,7 +18,7 @@ pub const COMPARTMENTS: [&str; 8] = [
     "Plasma membrane",
 ];
 
-const SHARE_IN_COMPLEXES: f32 = 0.65;
+const SHARE_IN_COMPLEXES: f32 = 0.5;
 const CONTAMINANTS: usize = 25;
 
 pub struct Planted {

@@ -70,7 +70,7 @@ impl<'a> Bench<'a> {
         let fit = |fold| examples.fit(learner, Some((&self.folds, fold)), &open, &|| ());
         let classifiers: Vec<_> = self.folds.all().into_par_iter().map(fit).collect();
         let held_out = HeldOut {
-            negative_weight: negative_weight(&self.examples, &self.folds, self.labels),
+            negative_weight: negative_weight(&self.examples, self.labels),
             ..HeldOut::score(&classifiers, &open, &examples, &self.folds, self.labels)
         };
         let ranking = Ranking::new(held_out.items(|_| true));

@@ -45,7 +45,7 @@ impl CrossValidation {
                 }
                 (calibration, held_out)
             },
-            || measure::single_sources(&schema, examples, &folds, labels),
+            || measure::single_sources(&schema, examples, labels),
         );
         let model = Model { method, schema, classifier, calibration, rankers: None, inputs: Vec::new() };
         (model, Self { folds, classifiers, held_out, single_sources })

@@ -4,6 +4,7 @@ use plexmap_trees::{Booster, Forest, Matrix, Scale};
 use rayon::prelude::*;
 
 use super::folds::{Fold, Folds};
+use super::hard;
 use super::labels::Labels;
 use crate::data::evidence::Evidence;
 use crate::data::protein::Protein;
@@ -15,6 +16,8 @@ use crate::model::schema::{Gate, Schema};
 /// Negatives are sampled down to about this many, or this many for each positive if that is more.
 const NEGATIVES: u64 = 300_000;
 const NEGATIVES_PER_POSITIVE: u64 = 4;
+/// Beside the hard negatives, that many times fewer will do.
+const FEWER_BESIDE_HARD: u64 = 3;
 /// The values of about this many pairs of each label set the scales of the bins.
 const SCALE_PAIRS: usize = 10_000;
 const FULL_WEIGHT_PARTNERS: f32 = 10.0;
@@ -27,6 +30,8 @@ pub struct Example {
     pub ms_evidence: bool,
     /// In training. A pair of weight 0 is only tested on.
     pub weight: f32,
+    /// The fold that tests on it. A negative that was drawn only for being hard has none.
+    pub tested: Option<Fold>,
 }
 
 pub struct Examples {
@@ -71,11 +76,12 @@ impl Examples {
         folds: &Folds,
         method: &Method,
     ) -> (Self, Schema) {
-        let wanted = NEGATIVES.max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64);
+        let fewer = if method.balanced { FEWER_BESIDE_HARD } else { 1 };
+        let wanted = NEGATIVES.max(NEGATIVES_PER_POSITIVE * labels.positives.len() as u64) / fewer;
         let rate = (wanted as f32 / labels.negatives as f32).min(1.0);
         // Few pairs have both proteins in one fold, so more of those are drawn, to test on.
         let test_rate = if method.split == Split::Proteins { rate * folds.count() as f32 } else { rate };
-        let negatives = labels.negatives_where(|a, b| {
+        let mut negatives = labels.negatives_where(|a, b| {
             let drawn = folds.draws.sample(a, b);
             drawn < rate || (drawn < test_rate && folds.testing(a, b).is_some())
         });
@@ -85,25 +91,47 @@ impl Examples {
             Some(start) => schema.after(start.schema, start.places),
             None => (schema, (0..features.list().len()).map(Some).collect()),
         };
-        let all = [&labels.positives[..], &negatives].concat();
-        let (bins, supports) = features.bins(&all, &schema.binning(features.list(), places.into_iter()));
-        let example = |(at, (&(a, b), support)): (usize, (&(Protein, Protein), Support))| {
-            let positive = at < labels.positives.len();
-            let weight = match positive {
-                true if method.balanced => positive_weight(labels, a, b),
-                true => 1.0,
-                false => f32::from(folds.draws.sample(a, b) < rate) / rate,
+        let binning = schema.binning(features.list(), places.into_iter());
+        let is_tested = |a, b| folds.draws.sample(a, b) < test_rate;
+        let gather = |negatives: &[(Protein, Protein)], chance: &dyn Fn(Protein, Protein) -> f32| {
+            let all = [&labels.positives[..], negatives].concat();
+            let (bins, supports) = features.bins(&all, &binning);
+            let example = |(at, (&(a, b), support)): (usize, (&(Protein, Protein), Support))| {
+                let positive = at < labels.positives.len();
+                let weight = match positive {
+                    true if method.balanced => positive_weight(labels, a, b),
+                    true => 1.0,
+                    false => f32::from(folds.draws.sample(a, b) < chance(a, b)) / chance(a, b),
+                };
+                let tested = folds.testing(a, b).filter(|_| positive || is_tested(a, b));
+                Example { a, b, positive, ms_evidence: support.has_ms(), weight, tested }
             };
-            Example { a, b, positive, ms_evidence: support.has_ms(), weight }
+            let pairs = all.iter().zip(supports).enumerate().map(example).collect();
+            Self { pairs, bins, start: start.map(|start| start.booster.clone()) }
         };
-        (
-            Self {
-                pairs: all.iter().zip(supports).enumerate().map(example).collect(),
-                bins,
-                start: start.map(|start| start.booster.clone()),
-            },
-            schema,
-        )
+        if !method.balanced || rate == 1.0 {
+            return (gather(&negatives, &|_, _| rate), schema);
+        }
+        let rough = start.map(|start| start.booster.clone()).or_else(|| {
+            let few: Vec<_> =
+                negatives.iter().copied().filter(|&(a, b)| folds.draws.sample(a, b) < rate / 2.0).collect();
+            let classifier = gather(&few, &|_, _| rate / 2.0).fit(
+                method.learner.with_trees(1),
+                None,
+                &Gate::default(),
+                &|| (),
+            );
+            classifier.booster().cloned()
+        });
+        let hard = rough.map_or_default(|rough| {
+            hard::negatives(&rough, (features, &binning), labels, &folds.draws, rate)
+        });
+        negatives.extend(hard.iter().map(|found| found.0));
+        negatives.par_sort_unstable();
+        negatives.dedup();
+
+        let chance = |a, b| hard.binary_search_by_key(&(a, b), |found| found.0).map_or(rate, |at| hard[at].1);
+        (gather(&negatives, &chance), schema)
     }
 
     pub fn rows(&self, keep: impl Fn(&Example, &[u8]) -> bool) -> Vec<u32> {
@@ -139,6 +167,7 @@ impl Examples {
             Learner::Boosting(boosting) => {
                 let (targets, weights): (Vec<f32>, Vec<f32>) =
                     pairs().map(|p| (f32::from(p.positive), p.weight)).unzip();
+
                 Classifier::Boosted(boosting.fit_after(
                     self.start.as_ref(),
                     &self.bins,

@@ -24,8 +24,8 @@ pub struct Tested {
 }
 
 /// See [`HeldOut::negative_weight`].
-pub fn negative_weight(examples: &Examples, folds: &Folds, labels: &Labels) -> f64 {
-    let tested = examples.pairs.iter().filter(|pair| folds.testing(pair.a, pair.b).is_some());
+pub fn negative_weight(examples: &Examples, labels: &Labels) -> f64 {
+    let tested = examples.pairs.iter().filter(|pair| pair.tested.is_some());
     let (all, positive) =
         tested.fold((0u32, 0u32), |(all, hits), pair| (all + 1, hits + u32::from(pair.positive)));
     let ratio = labels.negatives as f64 / labels.positives.len() as f64;
@@ -42,7 +42,7 @@ impl HeldOut {
         labels: &Labels,
     ) -> Self {
         let test = |fold: Fold| {
-            let rows = examples.rows(|pair, _| folds.testing(pair.a, pair.b) == Some(fold));
+            let rows = examples.rows(|pair, _| pair.tested == Some(fold));
             let scores = classifiers[fold.index()].score(&examples.bins, &rows);
             rows.into_iter().zip(scores).map(|(row, score)| {
                 let Example { a, b, positive, ms_evidence, .. } = examples.pairs[row as usize];
@@ -52,7 +52,7 @@ impl HeldOut {
             })
         };
         let pairs = folds.all().into_par_iter().flat_map_iter(test).collect();
-        Self { pairs, negative_weight: negative_weight(examples, folds, labels) }
+        Self { pairs, negative_weight: negative_weight(examples, labels) }
     }
 
     pub fn items(&self, keep: impl Fn(&Tested) -> bool + Clone) -> impl Iterator<Item = Item> + Clone {

@@ -72,18 +72,16 @@ fn single(source: &str, feature: &str, ranking: &Ranking) -> SingleSource {
 pub fn single_sources(
     Schema { columns, .. }: &Schema,
     examples: &Examples,
-    folds: &Folds,
     labels: &Labels,
 ) -> Vec<SingleSource> {
-    let tested =
-        examples.pairs.iter().enumerate().filter(|(_, pair)| folds.testing(pair.a, pair.b).is_some());
+    let tested = examples.pairs.iter().enumerate().filter(|(_, pair)| pair.tested.is_some());
     let mut counts = vec![[[0u32; 2]; BINS]; columns.len()];
     for (row, pair) in tested {
         for (counts, &bin) in counts.iter_mut().zip(examples.bins.row(row)) {
             counts[usize::from(bin)][usize::from(pair.positive)] += 1;
         }
     }
-    let weights = [negative_weight(examples, folds, labels), 1.0];
+    let weights = [negative_weight(examples, labels), 1.0];
     let rank = |(feature, counts): (&Column, &[[u32; 2]; BINS])| {
         let cells =
             (0..BINS).flat_map(|bin| [(bin, 0), (bin, 1)]).filter(|&(bin, label)| counts[bin][label] > 0);

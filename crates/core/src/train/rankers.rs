@@ -9,15 +9,15 @@ use plexmap_trees::{Boosting, Matrix, Scale};
 use rayon::prelude::*;
 
 use super::folds::{Fold, Folds};
-use crate::cluster::Cluster;
 use crate::data::protein::{Protein, pairs_of};
 use crate::evaluate::matching::Matching;
+use crate::map::Assembly;
 use crate::method::Split;
 use crate::model::ranker::{Measure, Ranker, Rankers};
 use crate::select::describe::{self, Described};
-use crate::select::pick::{self, Pick};
-use crate::sets::matching::{Replace, greedy_gains, judge};
-use crate::sets::overlap::Index;
+use crate::select::{self, Candidates, pick};
+use crate::sets::matching::judge;
+use crate::sets::overlap::{Index, MATCH};
 
 /// About this many rows set the scales of the bins.
 const SCALE_ROWS: usize = 20_000;
@@ -36,10 +36,17 @@ const OVERLAPS: Boosting = Boosting {
     rows_per_tree: 10_000,
     seed: 0,
 };
-const GAINS: Boosting =
-    Boosting { trees: 300, leaves: 3, learning_rate: 0.05, l2: 5.0, feature_share: 0.3, ..OVERLAPS };
-
-const PURITIES: Boosting = Boosting { min_hessian: 2.0, ..GAINS };
+const PURITIES: Boosting = Boosting {
+    trees: 300,
+    leaves: 3,
+    learning_rate: 0.05,
+    l2: 10.0,
+    min_hessian: 4.0,
+    feature_share: 0.3,
+    ..OVERLAPS
+};
+/// About this much of an expected overlap comes from overlaps too low to be a match.
+const NO_MATCH: f32 = 0.05;
 
 /// A group that the reference can judge.
 struct Judged {
@@ -52,28 +59,21 @@ struct Judged {
 /// The rankers, and the complexes that they choose out of fold. `None` if there is too little to learn from.
 ///
 /// The candidates must come from a network in which labelled pairs have out-of-fold scores.
-pub fn fit(candidates: &[Described], reference: &Index, folds: &Folds) -> Option<(Rankers, Vec<Cluster>)> {
+pub fn fit(candidates: &Candidates, reference: &Index, folds: &Folds) -> Option<(Rankers, Vec<Assembly>)> {
     let seed = folds.draws.seed;
     let judged = best_overlaps(candidates, reference, folds)?;
-    let (overlap, scores) = cross_fit(Boosting { seed, ..OVERLAPS }, candidates, describe::MEASURES, &judged);
-    let picks = pick::pick(candidates, &scores, pick::NEAR_COPY);
-    let judged = gains(candidates, &picks, reference, folds);
-    let (gain, gains) = cross_fit(Boosting { seed, ..GAINS }, &picks, pick::MEASURES, &judged);
-    let gains = pick::capped(&picks, gains);
-    let least_confidence =
-        least_confidence(&pick::worthwhile(candidates, &picks, &gains, 0.0, &gains), reference);
-    let chosen = pick::described(candidates, &picks);
-    let (purity, purities) = cross_fit(
-        Boosting { seed, ..PURITIES },
-        &chosen,
-        describe::MEASURES,
-        &true_shares(&chosen, reference, folds),
-    );
-    let purities = pick::capped(&picks, purities);
-    Some((
-        Rankers { overlap, gain, purity, least_confidence },
-        pick::worthwhile(candidates, &picks, &gains, least_confidence, &purities),
-    ))
+    let (overlap, scores) =
+        cross_fit(Boosting { seed, ..OVERLAPS }, &candidates.all, describe::MEASURES, &judged);
+
+    // The better a map matches, the more must be expected of a complex for it to raise that.
+    let rough = pick::pick(candidates, &scores, MATCH as f32);
+    let members: Vec<_> = rough.iter().map(|pick| &pick.whole.members).collect();
+    let least_overlap = NO_MATCH + Matching::new(&members, reference, &Index::default()).matching_f as f32;
+    let picks = pick::pick(candidates, &scores, least_overlap);
+    let groups = select::groups(&picks);
+    let judged = true_shares(&groups, reference, folds);
+    let (purity, purities) = cross_fit(Boosting { seed, ..PURITIES }, &groups, describe::MEASURES, &judged);
+    Some((Rankers { overlap, purity, least_overlap }, select::assemble(&picks, &groups, &purities)))
 }
 
 /// Of the pairs of each group's reference proteins, the share that are in one known complex.
@@ -88,36 +88,26 @@ fn true_shares(groups: &[Described], reference: &Index, folds: &Folds) -> Vec<Ju
 }
 
 /// Each candidate's overlap score with its best match, if enough known complexes are matched.
-fn best_overlaps(candidates: &[Described], reference: &Index, folds: &Folds) -> Option<Vec<Judged>> {
-    let memberships = Index::new(candidates.iter().map(|candidate| &candidate.members));
+fn best_overlaps(candidates: &Candidates, reference: &Index, folds: &Folds) -> Option<Vec<Judged>> {
     let judged = |(row, Described { members, .. }): (usize, &Described)| {
         let matched = judge(members, reference, &Index::default())?
             .into_iter()
             .max_by(|a, b| a.score.total_cmp(&b.score));
         // A large complex has hundreds of near copies among the candidates, which must not outvote a small one.
-        let copies: usize = members.iter().map(|&member| memberships.complexes_of(member).len()).sum();
-        let (target, weight) =
-            (reference.best_score(members) as f32, (members.len() as f32).sqrt() / copies as f32);
+        let copies: usize = members.iter().map(|&member| candidates.index.complexes_of(member).len()).sum();
+        let weight = (members.len() as f32).sqrt() / copies as f32;
+        // A protein that is known to stand alone is no complex to overlap.
+        let overlaps =
+            reference.overlaps(members).into_iter().filter(|known| reference.size(known.complex) > 1);
+        let target = overlaps.map(|known| known.score as f32).fold(0.0, f32::max);
         Some((Judged { row, fold: fold(members, folds), target, weight }, matched.map(|best| best.complex)))
     };
     let (mut judged, matched): (Vec<Judged>, BTreeSet<_>) =
-        candidates.par_iter().enumerate().filter_map(judged).unzip();
+        candidates.all.par_iter().enumerate().filter_map(judged).unzip();
     let scale =
         WEIGHT_PER_COMPLEX * reference.len() as f32 / judged.iter().map(|one| one.weight).sum::<f32>();
     judged.iter_mut().for_each(|one| one.weight *= scale);
     (matched.iter().flatten().count() >= FEWEST_MATCHED).then_some(judged)
-}
-
-/// What each pick adds to a one-to-one matching of the picks before it. Learning this also undoes the luck by which
-/// a pick beat its rivals.
-fn gains(candidates: &[Described], picks: &[Pick], reference: &Index, folds: &Folds) -> Vec<Judged> {
-    let members = || picks.iter().map(|pick| &candidates[pick.candidate].members);
-    let gains = greedy_gains(members(), reference, &Index::default(), Replace::IfCloser);
-    (members().zip(gains).enumerate())
-        .filter_map(|(row, (members, gain))| {
-            Some(Judged { row, target: gain? as f32, fold: fold(members, folds), weight: 1.0 })
-        })
-        .collect()
 }
 
 /// The fold of most members; of equals, the first member's.
@@ -153,19 +143,4 @@ fn cross_fit<T: Sync>(
     judged.iter().for_each(|one| own_folds[one.row] = Some(one.fold.index()));
     let scores = ranker.score_bins(&bins, |row| own_folds[row]);
     (ranker, scores)
-}
-
-/// The confidence from which a complex is expected to raise 2 × matching F + MMR.
-///
-/// With G known and J judged complexes, one more of gain w changes F by (2w − F)/(G + J) and MMR by w/G. The sum
-/// is zero at w = 2F·G/(5G + J), which is steadier than the best point of a noisy curve.
-fn least_confidence(clusters: &[Cluster], reference: &Index) -> f32 {
-    let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
-    let known = reference.len() as f64;
-    (0..4).fold(0.0, |least, _| {
-        let end = clusters.partition_point(|cluster| cluster.score >= least);
-        let Matching { matching_f, judged, .. } =
-            Matching::new(&members[..end], reference, &Index::default());
-        (2.0 * matching_f * known / (5.0 * known + judged as f64)) as f32
-    })
 }

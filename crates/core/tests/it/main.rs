@@ -8,6 +8,7 @@ mod interactions;
 mod learn;
 mod letters;
 mod run;
+mod select;
 mod split;
 mod train;
 mod validate;

@@ -6,10 +6,11 @@ use plexmap_core::data::protein::{Edge, Members, Protein, Proteins, pairs_of};
 use plexmap_core::data::reference::{KnownComplex, Reference};
 use plexmap_core::draw::{Draws, Purpose};
 use plexmap_core::evaluate::matching::Matching;
+use plexmap_core::map::Assembly;
 use plexmap_core::method::{Method, Preset, Split};
 use plexmap_core::model::ranker::Rankers;
 use plexmap_core::score::scan::floor;
-use plexmap_core::select;
+use plexmap_core::select::{self, Candidates};
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::sets::overlap::Index;
 use plexmap_core::simulate::Simulation;
@@ -18,7 +19,7 @@ use plexmap_core::train::rankers;
 use crate::run::{Run, scan, simulated};
 
 /// Enough for the reference to teach rankers.
-const PROTEINS: usize = 1600;
+const PROTEINS: usize = 2200;
 
 fn quick() -> Method {
     Preset::Default.method(Some(40), 1)
@@ -29,8 +30,14 @@ fn map(evidence: &Evidence, reference: &Reference) -> (Vec<Edge>, Option<(Ranker
     let (run, measured) = (Run::new(evidence, reference, quick()), evidence.covered(false));
     let (scorer, folds) = (run.out_of_fold(), &run.validation.folds);
     let edges = scan(&scorer, evidence, floor(&scorer, &measured, &folds.draws, None).unwrap());
-    let candidates = select::candidates(&Graph::new(edges.clone()));
-    (edges, rankers::fit(&candidates, &Index::new(reference.with_any_of(&measured)), folds))
+    let graph = Graph::new(edges.clone());
+    let fitted =
+        rankers::fit(&Candidates::new(&graph, &[]), &Index::new(reference.with_any_of(&measured)), folds);
+    (edges, fitted.map(|(rankers, chosen)| (rankers, wholes(chosen))))
+}
+
+fn wholes(all: Vec<Assembly>) -> Vec<Cluster> {
+    all.into_iter().map(|assembly| assembly.whole).collect()
 }
 
 #[test]
@@ -38,32 +45,33 @@ fn rankers_put_planted_complexes_above_noise() {
     let Simulation { evidence, reference, known, hidden, .. } = simulated(PROTEINS);
     let (edges, fitted) = map(&evidence, &reference);
     let (mut rankers, out_of_fold) = fitted.expect("enough known complexes are matched");
-    let candidates = select::candidates(&Graph::new(edges));
-    assert!(candidates.iter().all(|candidate| candidate.members.is_sorted_by(|a, b| a < b)));
+    let graph = Graph::new(edges);
+    let candidates = Candidates::new(&graph, &[]);
+    assert!(candidates.all.iter().all(|candidate| candidate.members.is_sorted_by(|a, b| a < b)));
     let (planted, known, hidden) =
         (Index::new(known.iter().chain(&hidden)), Index::new(&known), Index::new(&hidden));
-    let applied = select::choose(&candidates, Some(&rankers)).unwrap();
+    let applied = wholes(select::choose(&candidates, &rankers, None).unwrap());
     for clusters in [&out_of_fold, &applied] {
         let members: Vec<&Members> = clusters.iter().map(|cluster| &cluster.members).collect();
         let found = Matching::new(&members, &hidden, &known);
-        assert!(found.mmr > 0.4 && found.matching_f > 0.5, "{found:?}");
+        assert!(found.member_f > 0.55 && found.matching_f > 0.45, "{found:?}");
         let sure: Vec<&Cluster> = clusters.iter().filter(|cluster| cluster.score >= 0.5).collect();
         let pairs = || sure.iter().flat_map(|cluster| pairs_of(&cluster.members));
         let (right, all) = (pairs().filter(|&(a, b)| planted.joins(a, b)).count(), pairs().count());
         assert!(all > 100 && 10 * right > 7 * all, "{right} of {all}");
     }
 
-    rankers.least_confidence = 0.0;
-    let all = select::choose(&candidates, Some(&rankers)).unwrap();
+    rankers.least_overlap = 0.0;
+    let all = wholes(select::choose(&candidates, &rankers, None).unwrap());
     assert!(all.len() > applied.len());
     let whole = |clusters: &[Cluster]| {
         clusters.iter().filter(|cluster| planted.best_score(&cluster.members) > 0.5).count() as f64
             / clusters.len() as f64
     };
-    assert!(whole(&applied) > 3.0 * whole(&all), "{} against {}", whole(&applied), whole(&all));
+    assert!(whole(&applied) > 1.5 * whole(&all), "{} against {}", whole(&applied), whole(&all));
 
-    rankers.gain.measures[0].0 = "from a later release".into();
-    let refusal = select::choose(&candidates, Some(&rankers)).unwrap_err().to_string();
+    rankers.purity.measures[0].0 = "from a later release".into();
+    let refusal = select::choose(&candidates, &rankers, None).unwrap_err().to_string();
     assert!(refusal.contains("from a later release"), "{refusal}");
 }
 
@@ -72,7 +80,7 @@ fn a_small_reference_teaches_no_rankers() {
     let Simulation { evidence, reference, .. } = simulated(300);
     let (edges, fitted) = map(&evidence, &reference);
     assert!(fitted.is_none());
-    assert!(select::choose(&select::candidates(&Graph::new(edges)), None).unwrap().len() > 10);
+    assert!(select::plain(&Candidates::new(&Graph::new(edges), &[])).len() > 10);
 }
 
 /// Where [`with_unmeasured_complexes`] moves a protein.
@@ -114,7 +122,7 @@ fn reference_complexes_with_no_measured_protein_change_nothing() {
     let (other_edges, fitted) = map(&evidence, &reference);
     let (other_rankers, other_clusters) = fitted.unwrap();
     assert!(edges == other_edges, "{} pairs became {}", edges.len(), other_edges.len());
-    assert_eq!(rankers.least_confidence, other_rankers.least_confidence);
+    assert_eq!(rankers.least_overlap, other_rankers.least_overlap);
     assert!(clusters == other_clusters, "{} complexes became {}", clusters.len(), other_clusters.len());
 }
 

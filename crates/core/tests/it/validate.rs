@@ -94,7 +94,10 @@ fn added_members_get_their_string_support() {
         &Independent { string, ..Default::default() },
     );
     assert_eq!(found[0].best_match.map(|best| best.complex), Some(0));
-    assert_eq!((&found[0].added, &found[0].added_support[..]), (&sets("xz")[0], &[Some(0.3), None][..]));
+    assert_eq!(
+        (&found[0].added, &found[0].added_string_support[..]),
+        (&sets("xz")[0], &[Some(0.3), None][..])
+    );
     assert_eq!((found[0].string_score, found[1].string_score), (Some(0.5), None));
     assert!(found[1].best_match.is_none() && found[1].added.is_empty());
 }

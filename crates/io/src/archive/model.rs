@@ -76,7 +76,7 @@ records! {
     enum Kind for evidence::Kind { Apms, Cfms, Pairs, Expression, Location };
     struct Scale for trees::Scale { centre: f32, stretch: f32, offset: f32, step: f32 };
     struct Calibration for calibration::Calibration { with_ms: Curve, without_ms: Curve, precision: Curve };
-    struct Rankers for ranker::Rankers { overlap: Ranker, gain: Ranker, purity: Ranker, least_confidence: f32 };
+    struct Rankers for ranker::Rankers { overlap: Ranker, purity: Ranker, least_overlap: f32 };
 }
 
 #[derive(Serialize, Deserialize)]

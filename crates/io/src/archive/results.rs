@@ -27,13 +27,17 @@ records! {
     struct Part for scan::Shard { index: usize, count: usize };
     struct Scanned for scan::Scanned { pairs: SupportedEdges, pairs_scored: u64 };
     struct Network for network::Network { pairs: Pairs, pairs_scored: u64 };
-    struct Map for map::Map { complexes: Vec<Complex>, pairs: Pairs, empty_because: Option<String> };
+    struct Map for map::Map { complexes: Vec<Complex>, parts: Vec<ComplexPart>, sources: Vec<String>, pairs: Pairs, empty_because: Option<String> };
+    struct ComplexPart for map::Part { parent: u32, kind: PartKind, complex: Complex };
+    enum PartKind for map::PartKind { Subcomplex, Variant };
+    enum Class for novelty::Class { Known, Part, Joined, Extended, New };
     struct Complex for map::Complex {
         members: Vec<u32>,
         score: f32,
         tier: Option<u8>,
         tier_hit_rate: Option<f32>,
         support: Vec<f32>,
+        by_source: Vec<f32>,
         inside: Option<u32>,
         no_ms_evidence: bool,
         copied_profile: bool,
@@ -59,16 +63,21 @@ records! {
     struct CalibrationBand for metrics::CalibrationBand { ms_evidence: bool, pairs: usize, probability: f64, observed: f64 };
     struct SingleSource for metrics::SingleSource { source: String, feature: String, average_precision: f64, curve: Vec<[f32; 2]> };
     struct Importance for metrics::Importance { source: String, share: f64 };
-    struct ComplexMetrics for metrics::ComplexMetrics { out_of_fold: bool, judged: usize, mmr: f64, matching_f: f64 };
+    struct ComplexMetrics for metrics::ComplexMetrics { out_of_fold: bool, judged: usize, mmr: f64, matching_f: f64, member_f: Option<f64> };
     struct Tier for metrics::Tier { tier: u8, complexes: usize, judged: usize, hit_rate: Option<f32> };
     struct Row for complexes::Row {
         id: String,
+        name: String,
+        class: Option<Class>,
+        parent: Option<String>,
+        kind: Option<PartKind>,
         members: Vec<String>,
         size: usize,
         score: Option<f32>,
         tier: Option<u8>,
         tier_hit_rate: Option<f32>,
         member_support: Vec<f32>,
+        peripheral: Vec<String>,
         inside: Option<String>,
         flags: Vec<String>,
         best_match: Option<String>,
@@ -77,13 +86,13 @@ records! {
         overlap_class: OverlapClass,
         novelty: Novelty,
         added_members: Vec<String>,
+        added_support: Vec<f32>,
         added_string_support: Vec<f32>,
         go_terms: String,
         go_p: Option<f64>,
         go_empirical_p: Option<f64>,
         string_score: Option<f32>,
         min_coelution: Option<f32>,
-        #[serde(default)]
         member_genes: Vec<String>,
     };
     enum OverlapClass for novelty::OverlapClass { Full, Half, Less };

@@ -1,7 +1,7 @@
 //! Builds the reference: distinct complexes of two or more proteins, and labelled pairs.
 
 use plexmap_core::data::protein::{Protein, distinct};
-use plexmap_core::data::reference::{KnownComplex, LabelledPair};
+use plexmap_core::data::reference::{KnownComplex, LabelledPair, UNNAMED};
 use rustc_hash::FxHashSet;
 
 use super::annotations::best_edges;
@@ -54,11 +54,11 @@ pub fn complexes(
         }
     }
     report.matched = known.len() as u64;
-    known.sort_unstable_by(|a, b| (&a.members, &a.name).cmp(&(&b.members, &b.name)));
+    known.sort_unstable_by(|a, b| (&a.members, a.plainness()).cmp(&(&b.members, b.plainness())));
     known.dedup_by(|a, b| a.members == b.members);
     // Numbering after sorting keeps the order of a plain list's lines out of the results.
     for (number, complex) in (1..).zip(known.iter_mut()).filter(|(_, complex)| complex.name.is_empty()) {
-        complex.name = format!("reference complex {number}");
+        complex.name = format!("{UNNAMED}{number}");
     }
     report.merged = report.matched - known.len() as u64;
     report.columns = known.len();

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use plexmap_core::data::protein::{Protein, Proteins};
-use plexmap_core::evaluate::novelty::{Novelty, OverlapClass};
+use plexmap_core::evaluate::novelty::{Class, Novelty, OverlapClass};
+use plexmap_core::map::{Map, PartKind};
 
 use crate::escape;
 
@@ -12,6 +13,12 @@ use crate::escape;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub id: String,
+    /// Empty in a folder of format 1, as are the other fields that it lacks.
+    pub name: String,
+    pub class: Option<Class>,
+    /// Of a part.
+    pub parent: Option<String>,
+    pub kind: Option<PartKind>,
 
     pub members: Vec<String>,
     pub size: usize,
@@ -21,7 +28,8 @@ pub struct Row {
     pub tier_hit_rate: Option<f32>,
     /// In the order of `members`.
     pub member_support: Vec<f32>,
-    /// The id of the smallest other complex that holds every member.
+    pub peripheral: Vec<String>,
+    /// The id of the smallest other group that holds every member.
     pub inside: Option<String>,
 
     pub flags: Vec<String>,
@@ -33,9 +41,11 @@ pub struct Row {
     pub novelty: Novelty,
 
     pub added_members: Vec<String>,
+    /// Each one's mean pair score with the members that the best match has.
+    pub added_support: Vec<f32>,
     /// In the order of `added_members`. NaN, written `NA`, where STRING lacks the protein.
     pub added_string_support: Vec<f32>,
-    /// `name (GO:id)`, separated by `; `.
+    /// `name (GO:id, counts)`, separated by `; `.
     pub go_terms: String,
     pub go_p: Option<f64>,
     pub go_empirical_p: Option<f64>,
@@ -49,15 +59,26 @@ pub struct Row {
 /// A column's name, and how its cells are written.
 type Column = (&'static str, fn(&Row) -> String);
 
-const COLUMNS: [Column; 15] = [
+const PART_COLUMNS: [Column; 2] = [
+    ("parent", |row| row.parent.clone().unwrap_or_default()),
+    ("kind", |row| cell(row.kind, |kind| kind.name().into())),
+];
+const INSIDE_COLUMN: Column = ("inside", |row| row.inside.clone().unwrap_or_default());
+
+const COLUMNS: [Column; 19] = [
     ("id", |row| row.id.clone()),
+    ("name", |row| escape::text(&row.name).into()),
     ("members", |row| names(&row.members)),
     ("size", |row| row.size.to_string()),
     ("score", |row| cell(row.score, |score| score.to_string())),
     ("tier", |row| cell(row.tier, |tier| tier.to_string())),
     ("tier_hit_rate", |row| cell(row.tier_hit_rate, rounded)),
     ("member_support", |row| list(&row.member_support)),
-    ("inside", |row| row.inside.clone().unwrap_or_default()),
+    ("core", |row| {
+        names(&Vec::from_iter(row.members.iter().filter(|one| !row.peripheral.contains(one)).cloned()))
+    }),
+    ("peripheral", |row| names(&row.peripheral)),
+    ("class", |row| cell(row.class, |class| class.name().into())),
     ("flags", |row| row.flags.join(" ")),
     ("best_match", |row| escape::text(row.best_match.as_deref().unwrap_or_default()).into()),
     ("best_match_members", |row| row.best_match_members.clone()),
@@ -65,6 +86,7 @@ const COLUMNS: [Column; 15] = [
     ("overlap_class", |row| row.overlap_class.name().into()),
     ("novelty", |row| row.novelty.name().into()),
     ("added_members", |row| names(&row.added_members)),
+    ("added_support", |row| list(&row.added_support)),
 ];
 
 const VALIDATION_COLUMNS: [Column; 6] = [
@@ -115,18 +137,37 @@ pub fn write_spelt<'a, M: AsRef<[Protein]>>(
     complexes.into_iter().try_for_each(|members| writeln!(out, "{}", line(members)))
 }
 
-pub fn write_table(out: &mut dyn Write, rows: impl Iterator<Item = Row>, validated: bool) -> io::Result<()> {
-    let mut rows = rows.peekable();
-    let genes = rows.peek().filter(|row| !row.member_genes.is_empty()).map(|_| &GENE_COLUMN);
-    let columns = || COLUMNS.iter().chain(VALIDATION_COLUMNS.iter().filter(|_| validated)).chain(genes);
-    let records = rows.map(|row| columns().map(move |column| column.1(&row)));
-    write_records(out, columns().map(|column| column.0), records)
+/// `complexes.tsv`, or with `of_parts`, `parts.tsv`.
+pub fn write_table<'a>(
+    out: &mut dyn Write,
+    rows: impl Iterator<Item = &'a Row> + Clone,
+    validated: bool,
+    of_parts: bool,
+) -> io::Result<()> {
+    let mut columns = COLUMNS.to_vec();
+    columns.splice(1..1, PART_COLUMNS.into_iter().filter(|_| of_parts));
+    columns.extend((of_parts || rows.clone().any(|row| row.inside.is_some())).then_some(INSIDE_COLUMN));
+    columns.extend(VALIDATION_COLUMNS.into_iter().filter(|_| validated));
+    columns.extend(rows.clone().any(|row| !row.member_genes.is_empty()).then_some(GENE_COLUMN));
+    let records = rows.map(|row| columns.iter().map(move |column| column.1(row)));
+    write_records(out, columns.iter().map(|column| column.0), records)
+}
+
+/// `support.tsv`: a column for each source. `rows` follow the map's groups.
+pub fn write_support(out: &mut dyn Write, map: &Map, rows: &[Row]) -> io::Result<()> {
+    let sources: Vec<_> = map.sources.iter().map(|source| escape::text(source)).collect();
+    let records = map.groups().zip(rows).map(|(group, row)| {
+        let shares =
+            group.by_source.iter().map(|&share| cell(Some(share).filter(|share| !share.is_nan()), rounded));
+        [row.id.clone(), escape::text(&row.name).into()].into_iter().chain(shares)
+    });
+    write_records(out, ["id", "name"].into_iter().chain(sources.iter().map(|source| &**source)), records)
 }
 
 /// Tab-separated cells, quoted where they need it.
-pub fn write_records(
+pub fn write_records<'a>(
     out: &mut dyn Write,
-    header: impl IntoIterator<Item = &'static str>,
+    header: impl IntoIterator<Item = &'a str>,
     mut records: impl Iterator<Item: IntoIterator<Item = String>>,
 ) -> io::Result<()> {
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);

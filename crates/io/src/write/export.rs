@@ -72,6 +72,9 @@ impl<'a> Export<'a> {
     pub fn gmt(&self, out: &mut dyn Write) -> io::Result<()> {
         for (complex, row) in &self.complexes {
             let mut description = format!("score {:.3}; {}", complex.score, row.novelty.name());
+            if !row.name.is_empty() {
+                description = format!("{}; {description}", row.name);
+            }
             description.extend(row.best_match.iter().flat_map(|name| ["; closest to ", name]));
             if !row.member_genes.is_empty() {
                 description += &format!("; genes {}", row.member_genes.join(" "));

@@ -32,7 +32,8 @@ fn trained(preset: Preset, proteins: usize, trees: usize) -> (Model, Evidence) {
     let (method, labels) = (preset.method(Some(trees), 1), Labels::new(&reference, &evidence, None).unwrap());
     let (mut model, validation) =
         train(&evidence, &Features::new(&evidence, method.features), &labels, method, &|| ());
-    let candidates = select::candidates(&Graph::new(network(&model, &evidence)));
+    let graph = Graph::new(network(&model, &evidence));
+    let candidates = select::Candidates::new(&graph, &[]);
     let known = Index::new(reference.complexes.iter().map(|complex| &complex.members));
     model.rankers = rankers::fit(&candidates, &known, &validation.folds).map(|fitted| fitted.0);
     model.inputs = vec!["ab".repeat(32)];
@@ -54,7 +55,7 @@ fn read(bytes: &[u8]) -> Result<Model> {
 
 #[test]
 fn a_model_read_back_gives_the_same_scores_and_complexes() {
-    for (preset, proteins) in [(Preset::Default, 1600), (Preset::Paper, 300), (Preset::Humap, 300)] {
+    for (preset, proteins) in [(Preset::Default, 2400), (Preset::Paper, 300), (Preset::Humap, 300)] {
         let (model, evidence) = trained(preset, proteins, 20);
         assert_eq!(model.rankers.is_some(), preset == Preset::Default);
         let copy = read(&written(&model)).unwrap();
@@ -64,9 +65,11 @@ fn a_model_read_back_gives_the_same_scores_and_complexes() {
         assert_eq!(plain(&copy), plain(&model));
         let edges = network(&model, &evidence);
         assert!(network(&copy, &evidence) == edges);
-        let candidates = select::candidates(&Graph::new(edges));
-        let [own, copied] = [&model, &copy].map(|m| select::choose(&candidates, m.rankers.as_ref()).unwrap());
-        assert!(own.len() > 10 && own == copied);
+        let graph = Graph::new(edges);
+        let candidates = select::Candidates::new(&graph, &[]);
+        let [own, copied] = [&model, &copy]
+            .map(|m| m.rankers.as_ref().map(|rankers| select::choose(&candidates, rankers, None).unwrap()));
+        assert!(own.as_ref().is_none_or(|own| own.len() > 10) && own == copied);
     }
 }
 

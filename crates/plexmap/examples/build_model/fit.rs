@@ -16,7 +16,7 @@ use plexmap_core::model::schema::Schema;
 use plexmap_core::score::binding::Binding;
 use plexmap_core::score::scan::{self, Scan, Shard};
 use plexmap_core::score::scorer::Scorer;
-use plexmap_core::select;
+use plexmap_core::select::Candidates;
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::sets::overlap::Index;
 use plexmap_core::train::folds::{Fold, Folds};
@@ -44,6 +44,7 @@ const FOLDS: usize = 3;
 pub struct Prepared<'a> {
     pub sample: &'a Sample,
     pub evidence: Evidence,
+    pub reference: Reference,
     pub features: Features,
     pub rows: Vec<Row>,
 }
@@ -130,12 +131,7 @@ pub fn trial(train: &[&Prepared], test: &[&Prepared], columns: &[Feature], word:
     format!("{:.4}\t{found:.3?}", found.iter().sum::<f64>() / found.len() as f64)
 }
 
-pub fn model(
-    samples: &[&Prepared],
-    columns: &[Feature],
-    reference: &Reference,
-    draws: &Draws,
-) -> Result<Model> {
+pub fn model(samples: &[&Prepared], columns: &[Feature], draws: &Draws) -> Result<Model> {
     let table = Table::new(samples, &vec![true; columns.len()]);
     let mut studies: Vec<&String> = samples.iter().flat_map(|one| one.sample.studies()).collect();
     studies.sort_unstable();
@@ -151,6 +147,7 @@ pub fn model(
     // The networks of all samples make one, in which each has proteins of its own.
     let (mut items, mut edges, mut known, mut folds) =
         (Vec::new(), Vec::new(), Vec::<Members>::new(), Vec::new());
+    let mut screened = Vec::new();
     for fold in 0..FOLDS {
         let model = unranked(table.fit(|at| numbers(at).all(|study| study % FOLDS != fold)));
         for (at, one) in
@@ -172,20 +169,25 @@ pub fn model(
                 edges.extend(
                     pairs.into_iter().map(|(edge, _)| Edge::new(own(edge.a), own(edge.b), edge.score)),
                 );
-                let all = reference.complexes.iter().map(|complex| complex.members.clone());
-                let measured =
-                    labels::among(all, |protein| proteins.binary_search(protein).is_ok()).complexes;
-                known.extend(
-                    measured.into_iter().map(|complex| complex.members.into_iter().map(own).collect()),
+                screened.extend(
+                    one.evidence
+                        .screened()
+                        .into_iter()
+                        .filter(|protein| proteins.binary_search(protein).is_ok())
+                        .map(own),
                 );
+                let all = one.reference.complexes.iter().map(|complex| complex.members.clone());
+                let measured = labels::among(all, |protein| proteins.binary_search(protein).is_ok());
+                known.extend(measured.into_iter().map(|members| members.into_iter().map(own).collect()));
                 let study = numbers(at).sum::<usize>() % Split::Proteins.folds();
                 folds.resize(first + proteins.len(), Some(Fold(study as u8)));
             }
         }
     }
     let folds = Folds { split: Split::Proteins, draws: draws.clone(), of_protein: folds };
-    let (rankers, _) = rankers::fit(&select::candidates(&Graph::new(edges)), &Index::new(&known), &folds)
-        .context("too few complexes were found")?;
+    let (rankers, _) =
+        rankers::fit(&Candidates::new(&Graph::new(edges), &screened), &Index::new(&known), &folds)
+            .context("too few complexes were found")?;
     let probability = calibrate::probability(items.iter().copied());
     let calibration = Calibration {
         with_ms: probability.clone(),

@@ -35,16 +35,24 @@ pub fn reference(
             && children(*term) <= MOST_CHILDREN
     });
     let curated = loaded.reference.complexes.iter().map(|complex| complex.members.clone());
-    Ok(among(curated.chain(terms.into_values()), |protein| hidden.binary_search(protein).is_err()))
+    let mut sets =
+        among(curated.chain(terms.into_values()), |protein| hidden.binary_search(protein).is_err());
+    sets.retain(|members| members.len() > 1);
+    Ok(reference_of(sets))
 }
 
-/// The complexes with only the members that are `kept`.
-pub fn among(complexes: impl Iterator<Item = Members>, kept: impl Fn(&Protein) -> bool) -> Reference {
+/// The distinct complexes with only the members that are `kept`. One that is left alone shows what a protein
+/// without partners looks like.
+pub fn among(complexes: impl Iterator<Item = Members>, kept: impl Fn(&Protein) -> bool) -> Vec<Members> {
     let mut sets: Vec<Members> =
         complexes.map(|members| members.into_iter().filter(&kept).collect()).collect();
-    sets.retain(|members| members.len() > 1);
+    sets.retain(|members| !members.is_empty());
     sets.sort_unstable();
     sets.dedup();
+    sets
+}
+
+pub fn reference_of(sets: Vec<Members>) -> Reference {
     Reference {
         complexes: sets.into_iter().map(|members| KnownComplex { name: String::new(), members }).collect(),
         pairs: None,

@@ -71,21 +71,22 @@ fn main() -> Result<()> {
     eprintln!("{} known complexes", reference.complexes.len());
 
     let (method, draws) = (fit::method(), Draws::new(&loaded.evidence.proteins, 1));
-    let prepare = |sample: &Sample| {
-        let evidence = sample.evidence(&loaded.evidence);
-        (Features::new(&evidence, method.features), evidence)
+    let prepare = |(seed, sample): (u64, &Sample)| {
+        let (evidence, known) =
+            sample.simulation(seed).unwrap_or_else(|| (sample.evidence(&loaded.evidence), reference.clone()));
+        (Features::new(&evidence, method.features), evidence, known)
     };
-    let ready: Vec<_> = training.sample.iter().map(prepare).collect();
+    let ready: Vec<_> = (0..).zip(&training.sample).map(prepare).collect();
     let mut columns = Vec::<Feature>::new();
     for feature in
-        ready.iter().flat_map(|(features, _)| features.list()).filter(|one| one.id.scope.source().is_none())
+        ready.iter().flat_map(|(features, ..)| features.list()).filter(|one| one.id.scope.source().is_none())
     {
         if columns.iter().all(|column| column.id != feature.id) {
             columns.push(fit::unnamed(feature));
         }
     }
     let mut samples = Vec::new();
-    for (sample, (features, evidence)) in training.sample.iter().zip(ready) {
+    for (sample, (features, evidence, reference)) in training.sample.iter().zip(ready) {
         let Ok(labels) = Labels::new(&reference, &evidence, None) else {
             eprintln!("too few labels in {sample:?}");
             continue;
@@ -95,6 +96,7 @@ fn main() -> Result<()> {
             sample,
             features,
             evidence,
+            reference,
         });
     }
 
@@ -109,7 +111,7 @@ fn main() -> Result<()> {
     }
     for (at, out) in args.out.iter().enumerate() {
         let (train, _) = split(args.without.get(at));
-        let mut model = fit::model(&train, &columns, &reference, &draws)?;
+        let mut model = fit::model(&train, &columns, &draws)?;
         let used = loaded
             .reports
             .iter()

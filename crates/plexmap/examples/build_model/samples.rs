@@ -4,8 +4,16 @@ use std::collections::BTreeSet;
 
 use plexmap_core::data::evidence::{Evidence, Profiles, Purifications};
 use plexmap_core::data::protein::Protein;
+use plexmap_core::data::reference::Reference;
 use plexmap_core::draw::{Draws, Purpose};
+use plexmap_core::sets::overlap::union;
+use plexmap_core::simulate::{Settings, Simulation, simulate};
 use serde::Deserialize;
+
+use crate::labels;
+
+/// Far from the seeds that tests and users give.
+const FIRST_SEED: u64 = 900_000;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,13 +24,34 @@ pub struct Sample {
     baits: Option<usize>,
     thinned: Option<usize>,
     shortened: bool,
+    simulated: Option<String>,
     pub shuffled: bool,
     pub network: bool,
 }
 
 impl Sample {
     pub fn studies(&self) -> impl Iterator<Item = &String> {
-        self.cfms.iter().chain(&self.apms)
+        self.cfms.iter().chain(&self.apms).chain(&self.simulated)
+    }
+
+    /// If it is simulated: its evidence, and the whole truth, in which a protein of no complex stands alone.
+    pub fn simulation(&self, seed: u64) -> Option<(Evidence, Reference)> {
+        let sources: Vec<&str> = self.simulated.as_ref()?.split('+').collect();
+        let settings = Settings {
+            fractionations: 2 + seed as usize % 5,
+            seed: FIRST_SEED + seed,
+            ..Settings::default()
+        };
+        let Simulation { evidence, known, hidden, .. } = simulate(settings).ok()?;
+        let planted = [known, hidden].concat();
+        let bound = union(&planted);
+        let free = evidence
+            .proteins
+            .all()
+            .filter(|protein| bound.binary_search(protein).is_err())
+            .map(|protein| vec![protein]);
+        let truth = labels::reference_of(planted.into_iter().chain(free).collect());
+        Some((evidence.only(|name| sources.contains(&name)), truth))
     }
 
     pub fn evidence(&self, all: &Evidence) -> Evidence {

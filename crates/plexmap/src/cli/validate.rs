@@ -106,16 +106,8 @@ fn of_file(
 ) -> Result<()> {
     let identifiers = Identifiers::read(config.sources.identifiers.as_deref())?;
     let (proteins, sets) = read_sets(paths, &identifiers, config.sources.organism.as_deref())?;
-    let unscored = |members: &Vec<_>| Complex {
-        members: members.clone(),
-        score: f32::NAN,
-        tier: None,
-        tier_hit_rate: None,
-        support: Vec::new(),
-        inside: None,
-        no_ms_evidence: false,
-        copied_profile: false,
-    };
+    let unscored =
+        |members: &Vec<_>| Complex { members: members.clone(), score: f32::NAN, ..Complex::default() };
     let map = Map { complexes: sets[0].require(paths[0])?.iter().map(unscored).collect(), ..Map::default() };
     let mut reference = Reference::default();
     for known in &sets[1..] {

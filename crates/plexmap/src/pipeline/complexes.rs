@@ -6,24 +6,25 @@ use plexmap_core::cluster::refine::{RELAXATION, refine};
 use plexmap_core::cluster::two_stage::TwoStage;
 use plexmap_core::cluster::{Cluster, Top};
 use plexmap_core::evaluate::matching::Matching;
-use plexmap_core::map::{Map, Pair};
+use plexmap_core::map::{Assembly, Map, Pair};
 use plexmap_core::method::{Clustering, Cut};
 use plexmap_core::metrics::{ComplexMetrics, Metrics};
 use plexmap_core::model::ranker::Rankers;
+use plexmap_core::score::decoy;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::trained::Trained;
-use plexmap_core::select;
+use plexmap_core::select::trust::{self, Discount};
+use plexmap_core::select::{self, Candidates};
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::sets::overlap::Index;
 use plexmap_core::train::{measure, rankers};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::stages::Stages;
 use super::sweep;
 use crate::settings::Settings;
 
-/// Rankers of one study are less steady than a model's, so they must be better by this factor.
-const CLEAR_GAIN: f64 = 1.2;
 const AS_CHANCE: &str = "proteins co-elute no better than decoys, whose profiles were moved at random. See with `plexmap check` that the columns are fractions in their order; more proteins, finer fractions or a replicate would help";
 
 /// The scores at which the network was cut.
@@ -68,39 +69,35 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     let mut cuts = cuts(stages, trained, network, &reference, settings)?;
     let threshold = cuts.threshold.unwrap_or(floor);
     let (graph, mut metrics) = rayon::join(|| at_least(threshold), || pair_metrics(stages, trained));
-    let (rankers, clusters) = match method.clustering {
-        Clustering::Ranked => ranked(&graph, trained, &reference)?,
+    let plain = |clusters: Vec<Cluster>| (None, clusters.into_iter().map(Assembly::from).collect());
+    let (rankers, mut assemblies) = match method.clustering {
+        Clustering::Ranked => ranked(stages, &graph, trained, &reference)?,
         Clustering::Cliques => {
             let relaxed = cuts.refine.get_or_insert((threshold - RELAXATION).max(floor));
-            (None, cliques(&graph, &at_least(*relaxed), settings)?)
+            plain(cliques(&graph, &at_least(*relaxed), settings)?)
         }
-        Clustering::TwoStage => (None, TwoStage::default().cluster(&graph)),
+        Clustering::TwoStage => plain(TwoStage::default().cluster(&graph)),
     };
-    let found = clusters.len();
-    let clusters = match &trained.chance {
-        Some(chance) => select::above_chance(clusters, &graph, chance),
-        None if trained.validation.is_none() && method.clustering == Clustering::Ranked => {
-            pairs_as_leads(clusters)
-        }
-        None => clusters,
-    };
+    let is_chance = trained.chance.as_ref().is_some_and(decoy::explains_all);
+    assemblies.retain(|_| !is_chance);
     let out_of_fold = method.out_of_fold && trained.validation.is_some();
     if out_of_fold || !stages.loaded.reference.complexes.is_empty() {
-        let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
-        let Matching { judged, mmr, matching_f } = Matching::new(&members, &reference, &Index::default());
-        metrics.complexes = Some(ComplexMetrics { out_of_fold, judged, mmr, matching_f });
+        let members: Vec<_> = assemblies.iter().map(|assembly| &assembly.whole.members).collect();
+        let Matching { judged, mmr, matching_f, member_f } =
+            Matching::new(&members, &reference, &Index::default());
+        metrics.complexes =
+            Some(ComplexMetrics { out_of_fold, judged, mmr, matching_f, member_f: Some(member_f) });
     }
-    let mut map = Map::new(clusters, pairs);
+    let mut map = Map::new(assemblies, pairs);
     if method.clustering == Clustering::Ranked {
-        map.nest();
+        map.credit(&stages.loaded.evidence, stages.features());
         // A model from elsewhere may have learned this reference, which would flatter its hit rates.
         metrics.tiers = map.grade(&if out_of_fold { reference } else { Index::default() });
         if rankers.is_none() {
             metrics.method += " Too few reference complexes were found to learn a ranking, so the plain rule ranked the candidates.";
         }
     }
-    let is_chance =
-        found > 0 || trained.chance.as_ref().is_some_and(|chance| chance.at(1.0) > select::MOST_CHANCE);
+
     map.empty_because = map
         .complexes
         .is_empty()
@@ -108,40 +105,48 @@ pub fn map(stages: &Stages, trained: &Trained, network: &Network, settings: &Set
     Ok(Mapped { map, metrics, cuts, rankers })
 }
 
-/// By the rankers that the model brought, or by those that the reference teaches if they match it better out of fold.
-fn ranked(graph: &Graph, trained: &Trained, reference: &Index) -> Result<(Option<Rankers>, Vec<Cluster>)> {
-    let (candidates, own) = (select::candidates(graph), &trained.model.rankers);
-    let fitted = trained.validation.as_ref().and_then(|cv| rankers::fit(&candidates, reference, &cv.folds));
-    let matching_f = |clusters: &[Cluster]| {
-        let members: Vec<_> = clusters.iter().map(|cluster| &cluster.members).collect();
-        Matching::new(&members, reference, &Index::default()).matching_f
+/// By the rankers that the model brought, or else by those that the reference teaches, or else by the plain rule.
+fn ranked(
+    stages: &Stages,
+    graph: &Graph,
+    trained: &Trained,
+    reference: &Index,
+) -> Result<(Option<Rankers>, Vec<Assembly>)> {
+    let screened = stages.loaded.evidence.screened();
+    let (candidates, Trained { model, validation, chance, .. }) =
+        (Candidates::new(graph, &screened), trained);
+    let (rankers, chosen) = if let Some(rankers) = &model.rankers {
+        (Some(rankers.clone()), select::choose(&candidates, rankers, None)?)
+    } else {
+        let fitted = validation.as_ref().and_then(|cv| rankers::fit(&candidates, reference, &cv.folds));
+        fitted.map_or_else(|| (None, select::plain(&candidates)), |(rankers, chosen)| (Some(rankers), chosen))
     };
-    let mut clusters = match fitted {
-        Some((fitted, clusters)) if own.is_none() => return Ok((Some(fitted), clusters)),
-        _ => select::choose(&candidates, own.as_ref())?,
-    };
-    if let Some((fitted, theirs)) =
-        fitted.filter(|(_, theirs)| matching_f(theirs) > CLEAR_GAIN * matching_f(&clusters))
+    let is_unchanged = model.rankers.is_some() && model.method.learner.trees() == 0;
+    let discount = stages
+        .labels
+        .as_ref()
+        .filter(|_| !is_unchanged)
+        .map(|labels| Discount::new(&stages.loaded.evidence, graph, labels));
+    // What the model knew before it saw the reference needs no discount for that, so a reference only adds trust.
+    let general = |group: &Cluster| if chance.is_some() { group.score } else { trust::without_decoys(group) };
+    let mut before = FxHashMap::default();
+    if let Some((rankers, start)) = model.rankers.as_ref().zip(stages.scorer(trained)?.before_refining(graph))
     {
-        return Ok((Some(fitted), theirs));
+        for Assembly { whole, parts } in select::choose(&candidates, rankers, Some(&start))? {
+            let groups = parts.into_iter().map(|part| part.1).chain([whole]);
+            before.extend(groups.map(|group| (group.members.clone(), general(&group))));
+        }
     }
-    if own.is_none() {
+    let confidence = |group: &Cluster| {
+        let own = discount.as_ref().map_or_else(|| general(group), |discount| discount.confidence(group));
+        let confidence = own.max(before.get(&group.members).copied().unwrap_or(0.0));
         // The plain rule gives a score of pairs, which says nothing until it is calibrated.
-        clusters.iter_mut().for_each(|cluster| {
-            cluster.score = cluster.score.min(trained.model.calibration.with_ms.at(cluster.score))
-        });
-    }
-    Ok((own.clone(), clusters))
-}
-
-/// With neither labels nor decoys, nothing tells a bait's stray prey from its one partner.
-fn pairs_as_leads(mut clusters: Vec<Cluster>) -> Vec<Cluster> {
-    clusters
-        .iter_mut()
-        .filter(|cluster| cluster.members.len() == 2)
-        .for_each(|cluster| cluster.score *= 0.49);
-    clusters.sort_by(|a, b| b.score.total_cmp(&a.score));
-    clusters
+        let calibrated = rankers.is_none().then(|| model.calibration.with_ms.at(group.score));
+        let checked = chance.as_ref().map(|chance| select::above_chance(group, graph, chance));
+        calibrated.into_iter().chain(checked).fold(confidence, f32::min)
+    };
+    let chosen = select::finish(chosen, confidence);
+    Ok((rankers, chosen))
 }
 
 /// The paper's Algorithms 1 and 2.

@@ -2,7 +2,7 @@
 
 use plexmap_core::data::protein::Protein;
 use plexmap_core::data::reference::KnownComplex;
-use plexmap_core::map::{Complex, Map};
+use plexmap_core::map::{Complex, Map, PartKind};
 use plexmap_io::Loaded;
 use plexmap_io::write::complexes::{Row, rounded, spaced};
 use rustc_hash::FxHashMap;
@@ -42,7 +42,7 @@ impl Listing {
             .collect();
         let (mut listing, mut spent) = (Self::default(), 0);
         let (mut known_at, mut terms_at) = (FxHashMap::default(), FxHashMap::default());
-        for (complex, row) in map.complexes.iter().zip(rows) {
+        for (complex, row) in map.groups().zip(rows) {
             let mut cost = 0;
             let mut push = |list: &mut Vec<Box<RawValue>>, value: serde_json::Result<Box<RawValue>>| {
                 let value = value?;
@@ -101,6 +101,10 @@ fn describe<'a>(
         ("score", json!(short(complex.score))),
         ("tier", json!(complex.tier)),
         ("hitRate", json!(complex.tier_hit_rate.and_then(short))),
+        ("name", json!(Some(&row.name).filter(|name| !name.is_empty()))),
+        ("parent", json!(row.parent)),
+        ("kind", json!(row.kind.map(PartKind::name))),
+        ("peripheral", json!(Some(complex.peripheral()).filter(|members| !members.is_empty()))),
         ("inside", json!(row.inside)),
         ("cautions", json!((!cautions.is_empty()).then_some(cautions))),
         ("known", json!(known)),

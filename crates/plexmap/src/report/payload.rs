@@ -59,7 +59,7 @@ impl Payload {
         let (listing, spent) = Listing::new(loaded, map, rows, budget / 2)?;
         budget -= spent;
         let listed: Vec<&[Protein]> =
-            map.complexes[..listing.len()].iter().map(|complex| &complex.members[..]).collect();
+            map.groups().take(listing.len()).map(|complex| &complex.members[..]).collect();
 
         let inside = pairs::inside(&listed, budget / 2 / SMALLEST_PAIR);
         let elutions = elution::Judged::new(evidence, &listed, &inside.pairs);
@@ -89,7 +89,7 @@ impl Payload {
             levels: elution::LEVELS,
         };
         let json = serde_json::to_string(&data)?.replace('<', "\\u003c");
-        Ok(Self { json, left_out: left_out(map.complexes.len(), listed.len(), detailed) })
+        Ok(Self { json, left_out: left_out(rows.len(), listed.len(), detailed) })
     }
 }
 
@@ -122,16 +122,12 @@ mod tests {
         let overlapping = (0..1000).map(|first| Complex {
             members: (first..first + 20).map(Protein::new).collect(),
             score: 0.9,
-            tier: None,
-            tier_hit_rate: None,
             support: vec![0.9; 20],
-            inside: None,
-            no_ms_evidence: false,
-            copied_profile: false,
+            ..Complex::default()
         });
         let map = Map { complexes: overlapping.collect(), ..Map::default() };
         let (evidence, reference) = (simulation.evidence, simulation.reference);
-        let rows: Vec<Row> = annotate(&map, &evidence.proteins, &reference, None).rows().collect();
+        let rows: Vec<Row> = annotate(&map, &evidence.proteins, &reference, None).rows();
         let loaded = Loaded { evidence, reference, ..Loaded::default() };
         let payload = |budget| Payload::new(&loaded, &map, &rows, budget).unwrap();
 

@@ -8,11 +8,18 @@ import { complexLink, standingBadge } from "./list.js";
 import { network } from "./network.js";
 
 /** @param {import("./data.js").Complex} complex */
+function namedLink(complex) {
+  const size = counted(complex.members.length, "protein");
+  return html("span", {}, complexLink(complex), ` ${complex.name ?? ""} (${size})`);
+}
+
+/** @param {import("./data.js").Complex} complex */
 function facts(complex) {
   const { members, tier, hitRate, goP, goEmpiricalP, stringScore, minCoelution } = complex;
   const match = knownMatch(complex);
   const absent = match?.members.filter((member) => !members.includes(member)) ?? [];
   const outer = data.complexes.find(({ id }) => id === complex.inside);
+  const parts = data.complexes.filter(({ parent }) => parent === complex.id);
   const matched =
     hitRate === undefined
       ? ""
@@ -31,7 +38,9 @@ function facts(complex) {
     ],
     ["Its members not here", absent.map(nameOf).join(", ")],
     ["STRING support of new members", complex.addedSupport],
-    ["Lies inside", outer && complexLink(outer)],
+    ["Peripheral members", complex.peripheral?.map(nameOf).join(", ")],
+    [complex.kind === "variant" ? "A variant of" : "Lies inside", outer && namedLink(outer)],
+    ["Parts", parts.length > 0 && html("ul", {}, ...parts.map((part) => html("li", {}, namedLink(part))))],
     ["Enriched GO terms", termsOf(complex)],
     ["GO p-value", goP !== undefined && `${pValue(goP)}, corrected${chance}`],
     ["Mean STRING score", stringScore !== undefined && decimal(stringScore)],
@@ -55,7 +64,7 @@ export function showComplex(position, options, change) {
   const choose = (protein) => change({ member: protein === chosen ? "" : data.proteins[protein] });
 
   byId("complex-title").replaceChildren(
-    `${id}: ${counted(members.length, "protein")} `,
+    `${id}: ${complex.name ? `${complex.name}, ` : ""}${counted(members.length, "protein")} `,
     standingBadge(complex),
   );
   byId("facts").replaceChildren(...facts(complex));

@@ -9,7 +9,11 @@
  * @property {number} standing A position in `data.standings`.
  * @property {number} [tier]
  * @property {number} [hitRate]
- * @property {string} [inside] The id of a larger complex.
+ * @property {string} [name]
+ * @property {string} [parent] Of a part, the id of its complex.
+ * @property {string} [kind] Of a part.
+ * @property {number[]} [peripheral]
+ * @property {string} [inside] The id of a larger complex or part.
  * @property {string[]} [cautions]
  * @property {number} [known] A position in `data.known`.
  * @property {number} [overlap]
@@ -47,7 +51,7 @@
  * @property {string[]} genes For each protein, the gene names that the inputs carry, separated by `;`.
  * @property {string[]} aliases For each protein, separated by `|`.
  * @property {{label: string, colour: string}[]} standings
- * @property {Complex[]} complexes Best first.
+ * @property {Complex[]} complexes Best first, and then their parts.
  * @property {{name: string, members: number[]}[]} known
  * @property {string[]} terms
  * @property {Pair[]} pairs

@@ -78,6 +78,12 @@ function listColumns(view, hits) {
   };
   return [
     { title: "Complex", kind: "id", cell: complexLink },
+    {
+      title: "Name",
+      kind: "wide",
+      cell: (row) => [row.name, row.parent && html("small", {}, ` ${row.kind} of ${row.parent}`)],
+      key: (row) => row.name,
+    },
     { title: "Members", kind: "members", cell: ({ members }) => memberList(members, hits) },
     {
       title: "Size",
@@ -131,7 +137,8 @@ export function complexList(view, options, change) {
   let elsewhere = 0;
   for (const complex of data.complexes) {
     const grade = found.grade(complex);
-    if (!grade) continue;
+    // Parts are listed only when searched for.
+    if (!grade || (complex.parent && !options.get("q"))) continue;
     const wanted =
       (!tier || (complex.tier ?? 0) <= tier) && (!standings || standings.includes(`${complex.standing}`));
     if (wanted) (grade === EXACT ? exact : partial).push(complex);

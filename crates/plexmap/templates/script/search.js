@@ -25,8 +25,8 @@ function gradeProteins(word) {
 }
 
 /**
- * A complex is found if it has a member for each word, or if the whole query is its id or part of its best
- * match's name or of its terms.
+ * A complex is found if it has a member for each word, or if the whole query is its id or part of its
+ * name, of its best match's or of its terms.
  * @param {string} query
  */
 export function search(query) {
@@ -38,7 +38,7 @@ export function search(query) {
   const inTerms = termKeys.map((key) => key.includes(phrase));
   return {
     /** @param {import("./data.js").Complex} complex */
-    grade({ id, members, known, terms }) {
+    grade({ id, name, members, known, terms }) {
       if (id.toLowerCase() === phrase) return EXACT;
       let worst = EXACT;
       for (const grade of grades) {
@@ -48,7 +48,8 @@ export function search(query) {
         );
         if (!worst) break;
       }
-      return worst || (inKnown[known ?? -1] || inTerms[terms ?? -1] ? PARTIAL : 0);
+      const isNamed = name?.toLowerCase().includes(phrase) || inKnown[known ?? -1];
+      return worst || (isNamed || inTerms[terms ?? -1] ? PARTIAL : 0);
     },
     /** @param {number} protein */
     hits: (protein) => grades.some((grade) => grade[protein] > 0),

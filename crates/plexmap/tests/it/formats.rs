@@ -39,7 +39,7 @@ fn models_of_format_1_give_the_scores_that_they_gave() {
 fn every_command_works_on_a_folder_of_format_1_and_leaves_its_map() {
     for preset in ["default", "paper"] {
         let dir = format_1(preset);
-        let table = dir.rows("old/complexes.tsv");
+        let table = dir.records("old/complexes.tsv");
         dir.output("features old --pairs then --out features");
         assert!(dir.rows("features").len() == 16 && dir.rows("features")[0].len() > 10);
         dir.output("report old");
@@ -48,12 +48,20 @@ fn every_command_works_on_a_folder_of_format_1_and_leaves_its_map() {
         dir.output("demo --no-run --proteins 200 --out .");
         dir.write("checks.toml", "[validation]\nstring = 'simulated/links.txt'\n");
         dir.output("validate old checks.toml");
-        let validated = dir.rows("old/complexes.tsv");
-        assert!(validated[0].contains(&"string_score".into()));
-        assert!(validated.iter().map(|row| &row[..table[0].len()]).eq(table.iter().map(Vec::as_slice)));
+        let validated = dir.records("old/complexes.tsv");
+        assert!(
+            validated.len() == table.len()
+                && dir.rows("old/complexes.tsv")[0].contains(&"string_score".into())
+        );
+        for (then, now) in table.iter().zip(&validated) {
+            assert!(
+                then.iter().all(|(column, cell)| now.get(column).map_or("", |now| now) == cell),
+                "{then:?}, {now:?}"
+            );
+        }
         let sets = dir.output("export old --format gmt --out -");
         let members = sets.lines().map(|line| line.split('\t').skip(2).collect::<Vec<_>>().join(" "));
-        assert!(members.eq(table[1..].iter().map(|row| row[1].clone())), "{preset}");
+        assert!(members.eq(table.iter().map(|row| row["members"].clone())), "{preset}");
 
         dir.output("model old --out file");
         dir.output("run --cfms simulated/sec_*.tsv --apms simulated/pulldowns.tsv --model file --floor 0.01 --out new");

@@ -3,6 +3,7 @@
 mod ask;
 mod built_in;
 mod cluster;
+mod complexes;
 mod evaluate;
 mod fetch;
 mod formats;

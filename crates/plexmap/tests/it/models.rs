@@ -39,7 +39,7 @@ fn on_its_own_evidence_under_other_names_a_model_gives_its_own_scores() {
 
 #[test]
 fn learned_rankers_travel_with_the_model_and_find_the_complexes_of_another_study() {
-    let dir = Scratch::simulated(2000);
+    let dir = Scratch::simulated(2800);
     dir.output(&format!("{RUN} --out own"));
     let is_plain = |folder| dir.read(&format!("{folder}/metrics.json")).contains("plain rule");
     assert!(!is_plain("own"));
@@ -54,7 +54,8 @@ fn learned_rankers_travel_with_the_model_and_find_the_complexes_of_another_study
     let found: serde_json::Value = serde_json::from_str(&found).unwrap();
     // Trained on that study itself, the plain rule reaches 0.26.
     assert!(found["matching_f"].as_f64().unwrap() > 0.25, "{}", found["matching_f"]);
-    let scores: Vec<f64> = dir.rows("other/complexes.tsv")[1..].iter().map(|row| number(&row[3])).collect();
+    let scores: Vec<f64> =
+        dir.records("other/complexes.tsv").iter().map(|row| number(&row["score"])).collect();
     assert!(scores.is_sorted_by(|a, b| a >= b) && scores.len() == found["hits"].as_array().unwrap().len());
 
     let alone = dir.read("other/complexes.txt");

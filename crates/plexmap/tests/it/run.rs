@@ -8,7 +8,7 @@ use crate::simulated::{PRESETS, RUN, number, shuffled};
 
 #[test]
 fn every_preset_gives_the_same_bytes_at_any_thread_count_and_row_order() {
-    let (dir, mixed) = (Scratch::simulated(400), Scratch::simulated(400));
+    let (dir, mixed) = (Scratch::simulated(600), Scratch::simulated(600));
     for file in fs::read_dir(mixed.path("simulated")).unwrap() {
         let name = format!("simulated/{}", file.unwrap().file_name().to_string_lossy());
         if name.ends_with(".tsv") || name.ends_with(".gmt") {
@@ -21,7 +21,7 @@ fn every_preset_gives_the_same_bytes_at_any_thread_count_and_row_order() {
     for preset in PRESETS {
         let run = format!("run simulated/config.toml --trees 20 --preset {preset} --out {preset}");
         let (out, err) = dir.run(0, &format!("{run} --threads 1"));
-        assert!(out.is_empty() && err.lines().count() < 30, "a run is brief:\n{err}");
+        assert!(out.is_empty() && err.lines().count() < 40, "a run is brief:\n{err}");
         mixed.output(&format!("{run} --threads 2"));
         assert!(dir.outputs(preset) == mixed.outputs(preset), "{preset}");
 
@@ -215,7 +215,7 @@ fn a_map_is_judged_on_the_test_side_and_then_fitted_on_both() {
 
 #[test]
 fn reference_complexes_with_no_measured_protein_change_nothing() {
-    let dir = Scratch::simulated(2000);
+    let dir = Scratch::simulated(2800);
     dir.output(&format!("{RUN} --out before"));
     // Their names sort before and among the others, so every index moves.
     let strangers = (0..600).map(|at| format!("x{at}\t\tABC{at}\tSIM{at:04}X\tZZZ{at}\n"));

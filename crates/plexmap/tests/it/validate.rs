@@ -10,7 +10,7 @@ coelution = "simulated/independent.tsv"
 
 fn simulated() -> Scratch {
     let scratch = Scratch::with(&[("validation.toml", VALIDATION)]);
-    scratch.output("demo --no-run --proteins 300 --out .");
+    scratch.output("demo --no-run --proteins 500 --out .");
     scratch
 }
 

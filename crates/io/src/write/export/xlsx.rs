@@ -25,9 +25,17 @@ const NUMBERS: [&str; 9] = [
     "string_score",
     "min_coelution",
 ];
-const FREE_TEXT: [&str; 2] = ["best_match", "go_terms"];
-const WIDE: [&str; 6] =
-    ["members", "member_genes", "best_match", "best_match_members", "added_members", "go_terms"];
+const FREE_TEXT: [&str; 3] = ["name", "best_match", "go_terms"];
+const WIDE: [&str; 8] = [
+    "name",
+    "core",
+    "members",
+    "member_genes",
+    "best_match",
+    "best_match_members",
+    "added_members",
+    "go_terms",
+];
 
 impl Export<'_> {
     pub fn xlsx(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -47,7 +55,7 @@ impl Export<'_> {
         let validated =
             rows().any(|row| row.go_p.is_some() || row.string_score.or(row.min_coelution).is_some());
         let mut text = Vec::new();
-        complexes::write_table(&mut text, rows().cloned(), validated)?;
+        complexes::write_table(&mut text, rows(), validated, false)?;
         let table = csv::ReaderBuilder::new().delimiter(b'\t').has_headers(false).from_reader(&text[..]);
         Ok(table.into_records().collect::<Result<_, _>>()?)
     }

@@ -223,6 +223,7 @@ fn a_maps_own_files_read_back() {
         tier_hit_rate: None,
         support: vec![],
         inside: None,
+        by_source: Vec::new(),
         no_ms_evidence: false,
         copied_profile: false,
     });
@@ -249,7 +250,7 @@ fn a_maps_own_files_read_back() {
         let (mut inputs, mut bytes) = (Inputs::new(), Vec::new());
         let written = match ending {
             "txt" => write_list(&mut bytes, map.iter().map(|complex| &complex.members), &proteins),
-            "tsv" => write_table(&mut bytes, rows.iter().cloned(), true),
+            "tsv" => write_table(&mut bytes, rows.iter(), true, false),
             "gmt" => export.gmt(&mut bytes),
             _ => export.xlsx(&mut bytes),
         };
