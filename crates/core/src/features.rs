@@ -30,9 +30,13 @@ mod triangle;
 mod vectors;
 mod whiten;
 
+pub(crate) use closeness::{bridged, smoothed};
 pub use elution::Copies;
 pub use feature::{Family, Feature, FeatureId, FeatureSet, Link, Scope, tell_apart};
+pub(crate) use per_protein::abundances;
 pub use prepared::Features;
 pub use sink::Binning;
 pub use support::Support;
 pub use triangle::{Tile, Triangle};
+pub(crate) use vectors::Vectors;
+pub(crate) use whiten::Whitened;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use self::runs::{Comparison, Prey, Runs};
 use crate::data::evidence::{Purifications, Quantity, is_error_rate};
 use crate::data::protein::Protein;
+use crate::statistics::q_values;
 
 /// The highest q-value of a prey that passes.
 pub const MAX_Q_VALUE: f32 = 0.05;
@@ -67,7 +68,7 @@ pub fn score(screen: &Purifications) -> Option<Vec<Interaction>> {
         }
     };
     let p_values: Vec<f64> = comparisons.iter().map(|comparison| comparison.p_value).collect();
-    let q_values = q_values(&p_values, runs.tests());
+    let q_values = q_values(&p_values, runs.tests() as f64);
     let interactions = preys().enumerate().map(|(at, (bait, prey))| Interaction {
         bait: bait.protein,
         prey: prey.protein,
@@ -102,16 +103,4 @@ fn bfdr_column(screen: &Purifications) -> Option<usize> {
     let at = names.iter().position(|name| name.eq_ignore_ascii_case("bfdr"))?;
     let values = || screen.scores.iter().copied().skip(at).step_by(names.len());
     (is_error_rate(&names[at], values()) && values().any(|value| !value.is_nan())).then_some(at)
-}
-
-/// Benjamini and Hochberg's (1995). Those of the `tests` that are not listed have a p-value of 1.
-fn q_values(p_values: &[f64], tests: usize) -> Vec<f32> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.par_sort_unstable_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-    let (mut q_values, mut lowest) = (vec![1.0; p_values.len()], 1.0f64);
-    for (rank, &at) in order.iter().enumerate().rev() {
-        lowest = lowest.min(p_values[at] * tests as f64 / (rank + 1) as f64);
-        q_values[at] = lowest as f32;
-    }
-    q_values
 }

@@ -2,6 +2,7 @@
 
 pub mod cluster;
 pub mod data;
+pub mod detect;
 pub mod draw;
 pub mod enrich;
 pub mod evaluate;
@@ -12,11 +13,13 @@ pub mod map;
 pub mod method;
 pub mod metrics;
 pub mod model;
+pub mod peaks;
 pub mod pearson;
 mod ragged;
 pub mod score;
 pub mod select;
 pub mod sets;
 pub mod simulate;
+mod statistics;
 pub mod train;
 pub mod validate;

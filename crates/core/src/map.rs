@@ -3,6 +3,8 @@
 mod build;
 mod sources;
 
+use rayon::prelude::*;
+
 use crate::cluster::Cluster;
 use crate::data::protein::{Edge, Members};
 use crate::features::Support;
@@ -22,6 +24,10 @@ pub struct Map {
 }
 
 impl Map {
+    pub fn groups_mut(&mut self) -> impl ParallelIterator<Item = &mut Complex> {
+        self.complexes.par_iter_mut().chain(self.parts.par_iter_mut().map(|part| &mut part.complex))
+    }
+
     /// The complexes, and then their parts.
     pub fn groups(&self) -> impl Iterator<Item = &Complex> + Clone {
         self.complexes.iter().chain(self.parts.iter().map(|part| &part.complex))
@@ -77,6 +83,10 @@ pub struct Complex {
     /// For each of [`Map::sources`], the share of its pairs that the source supports. NaN if the source has fewer
     /// than two of its members.
     pub by_source: Vec<f32>,
+    /// Of its main assembly in a calibrated fractionation.
+    pub apparent_kda: Option<f32>,
+    /// The sum of its members' masses, if each has one.
+    pub subunit_kda: Option<f32>,
     /// The smallest other group that holds every member, as a position among [`Map::groups`]. Of whole complexes,
     /// only those in a folder of format 1 have one.
     pub inside: Option<u32>,

@@ -57,7 +57,12 @@ impl Standardised {
     }
 
     pub fn pearson(&self, a: Protein, b: Protein) -> Option<f32> {
-        Some(self.row(a)?.iter().zip(self.row(b)?).map(|(a, b)| a * b).sum::<f32>().clamp(-1.0, 1.0))
+        self.pearson_with(a, self, b)
+    }
+
+    /// With `b` of another table of the same columns.
+    pub fn pearson_with(&self, a: Protein, other: &Self, b: Protein) -> Option<f32> {
+        Some(self.row(a)?.iter().zip(other.row(b)?).map(|(a, b)| a * b).sum::<f32>().clamp(-1.0, 1.0))
     }
 
     /// Over all pairs of `members`, from the length of their sum. NaN if there is no pair.

@@ -19,7 +19,7 @@ pub mod write;
 pub use error::{Error, Result};
 pub use identifiers::{GeneNames, Identifiers, escape};
 pub use input::Input;
-pub use load::{Loaded, Tables, load, load_tables};
+pub use load::{Loaded, Masses, Tables, load, load_tables};
 pub use resolver::Resolver;
 pub use sources::Sources;
 pub use summary::{ExperimentReport, SourceKind, SourceReport};

@@ -7,6 +7,7 @@ mod controls;
 mod design;
 mod gene_names;
 mod identifier_columns;
+mod masses;
 mod mismatch;
 mod naming;
 mod once;
@@ -22,10 +23,12 @@ mod tables;
 
 use std::path::Path;
 
+pub use masses::Masses;
 use plan::Job;
 use plexmap_core::data::evidence::{Evidence, Study};
 use plexmap_core::data::protein::{Members, Protein, Proteins};
-use plexmap_core::data::reference::Reference;
+use plexmap_core::data::reference::{KnownComplex, Reference};
+use plexmap_core::peaks::calibration::Standard;
 use raw::Raw;
 use rayon::prelude::*;
 pub use tables::Tables;
@@ -40,6 +43,10 @@ pub struct Loaded {
     pub evidence: Evidence,
     /// Empty if none was given.
     pub reference: Reference,
+    /// The complexes of the reference as its files list them, with repeats and those of one member.
+    pub listed: Vec<KnownComplex>,
+    pub masses: Masses,
+    pub standards: Vec<Standard>,
     pub identifiers: Identifiers,
     pub genes: GeneNames,
     /// One for each source, then the reference's.
@@ -50,6 +57,11 @@ impl Loaded {
     /// The reference complexes of which some source has a member.
     pub fn measured_complexes(&self) -> Vec<&Members> {
         self.reference.with_any_of(&self.evidence.covered(true)).collect()
+    }
+
+    /// A protein's mass in kDa.
+    pub fn monomer(&self, protein: Protein) -> Option<f32> {
+        self.masses.get(self.evidence.proteins.name(protein)).copied()
     }
 
     pub fn resolver(&self) -> Resolver<'_> {
@@ -71,6 +83,21 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
     quantity::check(&sources, &loaded.reports)?;
     let given = sources.design.as_deref().zip(entries.as_deref());
     design::label(&sources.cfms, given, &mut loaded.evidence.cfms, &mut loaded.reports)?;
+    let study = loaded.reports.iter_mut().find(|report| report.kind == SourceKind::Cfms);
+    if let Some(path) =
+        sources.masses.as_deref().or(sources.calibration.as_deref()).filter(|_| study.is_none())
+    {
+        return Err(Error::new(path, "masses are of use only with fractionations")
+            .fix("Give --cfms, or leave this file out"));
+    }
+    if let Some((path, study)) = sources.masses.as_deref().zip(study) {
+        let (masses, note) = masses::of_file(path, &loaded.evidence.proteins, &loaded.identifiers)?;
+        loaded.masses.extend(masses);
+        study.notes.push(note);
+    }
+    if let Some(path) = &sources.calibration {
+        loaded.standards = masses::standards(path, &loaded.listed, &loaded.resolver())?;
+    }
     Ok(loaded)
 }
 
@@ -122,6 +149,8 @@ fn assemble(
             .map(move |keys| (2 * at + usize::from(keys.role == crate::read::keys::Role::Bait), keys))
     });
     let (proteins, genes) = naming::assign(names.collect(), &identifiers, &Proteins::default())?;
+    let masses = masses::of_tables(raws.iter_mut().flat_map(Raw::keys).map(|keys| &*keys), &proteins);
+    let listed = reference::listed(&raws);
     let parts: Vec<Result<_>> = (jobs, raws)
         .into_par_iter()
         .with_max_len(1)
@@ -145,7 +174,7 @@ fn assemble(
         built.push(source);
     }
     let reports = overlap::measure(built, &evidence.proteins, identifiers.has_map());
-    Ok(Loaded { evidence, reference, identifiers, genes, reports })
+    Ok(Loaded { evidence, reference, listed, masses, standards: Vec::new(), identifiers, genes, reports })
 }
 
 /// Adds one source to `evidence` or `reference`, and gives its report and its sorted proteins.

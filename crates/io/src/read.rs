@@ -7,6 +7,7 @@ pub(crate) mod design;
 mod guess;
 pub(crate) mod keys;
 pub(crate) mod locations;
+pub(crate) mod masses;
 mod organism;
 pub(crate) mod orthologs;
 mod pair_rows;
@@ -17,6 +18,7 @@ mod proteins;
 pub use complexes::{NamedComplex, complexes};
 pub use guess::{FileKind, guess, skim};
 pub use pairs::{EdgeList, edges, pairs};
+pub use profiles::fraction_numbers;
 pub use proteins::{proteins, proteins_among};
 
 pub use crate::load::profile_table;

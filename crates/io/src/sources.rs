@@ -25,6 +25,10 @@ pub struct Sources {
     pub orthologs: Option<PathBuf>,
     /// A table of the condition and batch of each fractionation.
     pub design: Option<PathBuf>,
+    /// Standards of known mass, by which fractions get apparent masses.
+    pub calibration: Option<PathBuf>,
+    /// The masses of proteins: a UniProt export, or a name and a mass.
+    pub masses: Option<PathBuf>,
     /// Whose complexes to take from a reference of several organisms.
     pub organism: Option<String>,
     /// The block to read from a search engine's table, for sources that name none.
@@ -176,6 +180,8 @@ impl Sources {
             .chain(&mut self.identifiers)
             .chain(&mut self.orthologs)
             .chain(&mut self.design)
+            .chain(&mut self.calibration)
+            .chain(&mut self.masses)
     }
 }
 

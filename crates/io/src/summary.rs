@@ -227,7 +227,7 @@ fn push_new(list: &mut Vec<String>, text: String) {
 }
 
 /// `a, b and 3 more`.
-pub(crate) fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
+pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
     let shown: Vec<String> = items.iter().take(most).map(|item| shorten(item.as_ref())).collect();
     match items.len() - shown.len() {
         0 => shown.join(", "),

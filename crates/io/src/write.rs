@@ -3,6 +3,8 @@
 pub mod complexes;
 pub mod export;
 pub mod interactions;
+pub mod known;
 pub mod pairs;
+pub mod peaks;
 pub mod simulation;
 pub mod values;

@@ -7,6 +7,7 @@ mod cluster;
 mod compare;
 mod completions;
 mod demo;
+mod detect;
 mod evaluate;
 mod explain;
 mod export;
@@ -56,6 +57,7 @@ enum Command {
     Report(report::Args),
     Export(export::Args),
     Model(model::Args),
+    Detect(detect::Args),
     /// Show how much each source added to a pair's score
     Explain(explain::Args),
     /// Score every pair among some proteins with a run's model
@@ -118,6 +120,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
         Command::Model(args) => model::run(args),
+        Command::Detect(args) => detect::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Score(args) => score::run(args),
         Command::Features(args) => features::run(args),

@@ -3,6 +3,7 @@
 
 pub mod annotate;
 pub mod complexes;
+pub mod elution;
 pub mod inputs;
 pub mod job;
 pub mod learning;
@@ -24,6 +25,7 @@ use plexmap_io::folder::RunFolder;
 use plexmap_io::{Loaded, archive};
 
 use self::annotate::{Subject, read_independent};
+use self::elution::Elution;
 use self::job::Job;
 use self::learning::{Learning, Offer};
 use self::opened::Opened;
@@ -38,19 +40,20 @@ pub fn run(config: &Config, out: &Path, progress: &Progress) -> Result<Summary> 
     let (learning, job, folder, loaded) = start(config, out, progress)?;
     let (job, loaded) = (&job, &loaded);
     let stages = Stages::new(loaded, &learning.0, progress)?;
-    let independent = independent(job, loaded)?;
+    let (independent, elution) = (independent(job, loaded)?, Elution::new(loaded, &job.config)?);
     let trained = &learn(learning, job, &folder, &stages)?;
     let score = || anyhow::Ok(stages.network(trained, stages.scan(trained, Shard::WHOLE)?));
     let network = progress.note("score", archive::stage(&folder, &job.model_key, score)?);
-    Scored { job, loaded, trained, network, independent, progress }.finish(stages, folder)
+    Scored { job, loaded, trained, network, independent, elution, progress }.finish(stages, folder)
 }
 
 /// The start of [`run`]: it leaves a model for shards to score with.
 pub fn train(config: &Config, out: &Path, progress: &Progress) -> Result<()> {
     let (learning, job, folder, loaded) = start(config, out, progress)?;
     let stages = Stages::new(&loaded, &learning.0, progress)?;
-    // A fault in the files of validation should not wait for the merge.
+    // A fault in the files of validation or calibration should not wait for the merge.
     independent(&job, &loaded)?;
+    Elution::new(&loaded, &job.config)?;
     learn(learning, &job, &folder, &stages)?;
     Ok(folder.publish()?)
 }
@@ -64,10 +67,11 @@ pub fn merge(dir: &Path, shards: &[PathBuf], progress: &Progress) -> Result<Summ
     let (independent, stages) = (independent(job, loaded)?, run.stages(progress)?);
     let network = stages.network(trained, scanned);
     archive::store(&folder, &job.model_key, &network)?;
-    Scored { job, loaded, trained, network, independent, progress }.finish(stages, folder)
+    let elution = Elution::new(loaded, &job.config)?;
+    Scored { job, loaded, trained, network, independent, elution, progress }.finish(stages, folder)
 }
 
-/// Checks the settings, takes the folder reads the inputs, and decides on the model.
+/// Checks the settings, takes the folder, reads the inputs, and decides on the model.
 fn start(
     config: &Config,
     out: &Path,

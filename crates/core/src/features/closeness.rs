@@ -78,16 +78,22 @@ fn log2(value: f32) -> f32 {
     ((bits >> 23) as i32 - 127) as f32 + mantissa + 0.3466 * mantissa * (1.0 - mantissa)
 }
 
-/// A profile with each lone gap bridged, and then smoothed over three fractions. Missing and negative are zero.
-pub fn smoothed(profile: &[f32]) -> Vec<f32> {
-    let around = |values: &[f32], at: usize| {
-        [at.wrapping_sub(1), at, at + 1].map(|at| values.get(at).map_or(0.0, |value| value.max(0.0)))
-    };
+fn around(values: &[f32], at: usize) -> [f32; 3] {
+    [at.wrapping_sub(1), at, at + 1].map(|at| values.get(at).map_or(0.0, |value| value.max(0.0)))
+}
+
+/// A profile with each lone gap filled by its lower neighbour. Missing and negative are zero.
+pub fn bridged(profile: &[f32]) -> Vec<f32> {
     let bridge = |at| match around(profile, at) {
         [before, 0.0, after] => before.min(after),
         [_, value, _] => value,
     };
-    let bridged: Vec<f32> = (0..profile.len()).map(bridge).collect();
+    (0..profile.len()).map(bridge).collect()
+}
+
+/// A profile bridged, and then smoothed over three fractions.
+pub fn smoothed(profile: &[f32]) -> Vec<f32> {
+    let bridged = bridged(profile);
     (0..profile.len())
         .map(|at| around(&bridged, at))
         .map(|[before, own, after]| 0.2 * before + 0.6 * own + 0.2 * after)

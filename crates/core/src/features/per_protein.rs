@@ -9,7 +9,8 @@ use super::order::{Order, Rank};
 use super::part::{Filler, Outputs, Part};
 use super::pooled::over_all;
 use super::sink::Output;
-use crate::data::evidence::Study;
+use crate::data::evidence::{Profiles, Study};
+use crate::data::protein::Protein;
 
 /// The lower and the higher of two proteins' values, and their difference. NaN is absent.
 pub struct PerProtein {
@@ -60,16 +61,22 @@ impl Part for PerProtein {
 /// not seen. Subunits of a complex are about equally abundant, and abundant proteins are better measured.
 pub fn abundance(studies: &[Study], order: &Order) -> Option<Box<dyn Part>> {
     let tables: Vec<_> = studies.iter().flat_map(|study| &study.experiments).collect();
-    let mut values = vec![0.0; order.len()];
-    for table in &tables {
+    let values = abundances(&tables, order.len(), |protein| order.rank(protein) as usize);
+    (!tables.is_empty()).then(|| PerProtein::part("abundance", |measure| over_all(studies, measure), values))
+}
+
+/// See [`abundance`]. `place` gives a protein's position among `count`.
+pub fn abundances(tables: &[&Profiles], count: usize, place: impl Fn(Protein) -> usize) -> Vec<f32> {
+    let mut values = vec![0.0; count];
+    for table in tables {
         let total = |row: &[f32]| row.iter().filter(|value| !value.is_nan()).sum::<f32>();
-        let mut totals: Vec<(f32, Rank)> = table.rows().map(|(p, row)| (total(row), order.rank(p))).collect();
+        let mut totals: Vec<(f32, usize)> = table.rows().map(|(p, row)| (total(row), place(p))).collect();
         totals.retain(|&(total, _)| total > 0.0);
         totals.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for &(total, rank) in &totals {
+        for &(total, at) in &totals {
             let below = totals.partition_point(|other| other.0 <= total);
-            values[rank as usize] += below as f32 / (totals.len() * tables.len()) as f32;
+            values[at] += below as f32 / (totals.len() * tables.len()) as f32;
         }
     }
-    (!tables.is_empty()).then(|| PerProtein::part("abundance", |measure| over_all(studies, measure), values))
+    values
 }

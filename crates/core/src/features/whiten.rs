@@ -67,6 +67,14 @@ impl Whitened {
         whitened
     }
 
+    /// Of two of the vectors that it was made of, for a few pairs at a time. `None` unless both have one.
+    pub fn cosine(&self, vectors: &Vectors, x: Rank, y: Rank) -> Option<f32> {
+        let (row, dual) = (vectors.row(x), &self.duals[y as usize]);
+        let product = || row.iter().map(|&(at, value)| dual[at as usize / self.fold] * value).sum::<f32>();
+        (!row.is_empty() && !dual.is_empty())
+            .then(|| (product() - self.offsets[y as usize]) * self.scales[x as usize])
+    }
+
     /// Writes the duals of `columns` to the lane of each dimension, and returns their offsets.
     pub fn spread<'a>(&self, columns: &[Rank], lanes: impl Iterator<Item = &'a mut Lane>) -> Lane {
         let duals: Vec<&[f32]> = columns.iter().map(|&rank| &*self.duals[rank as usize]).collect();

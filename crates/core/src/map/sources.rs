@@ -47,10 +47,7 @@ impl Map {
             };
             *by_source = sources.iter().map(share).collect();
         };
-        self.complexes
-            .par_iter_mut()
-            .chain(self.parts.par_iter_mut().map(|part| &mut part.complex))
-            .for_each(credit);
+        self.groups_mut().for_each(credit);
         self.sources = evidence.sources().map(|source| source.1.into()).collect();
     }
 }

@@ -1,6 +1,6 @@
 //! The structure inside a complex: variants that replace each other, and sub-complexes that stand on their own.
 
-use super::describe::Candidates;
+use super::describe::{Candidates, Described};
 use crate::data::protein::{Members, Protein};
 use crate::model::classifier::log_odds;
 use crate::sets::graph::Graph;
@@ -9,7 +9,7 @@ use crate::sets::overlap::{Index, MATCH, Overlap, union};
 /// The score from which a candidate may be a part.
 const LEAST_SCORE: f32 = 0.4;
 /// Variants are looked for among this many of the best candidates that match a complex.
-const MOST_TRIED: usize = 24;
+const MOST_TRIED: usize = 40;
 /// The own members of a variant score at least this with the shared ones,
 const BOUND: f32 = 0.6;
 /// and under this share of that with the own members of another.
@@ -18,6 +18,10 @@ const EXCLUSIVE: f32 = 0.15;
 const NEAR_COPY: f64 = 0.6;
 /// The log odds by which the pairs of a sub-complex must exceed its best outsider.
 const SET_OFF: f32 = 0.7;
+
+/// A group is loose if its pairs score this much less than those of a part with this share of its members.
+const LOOSER: f32 = 0.25;
+const LARGE_PART: f64 = 0.4;
 
 pub struct Scored<'a> {
     pub candidates: &'a Candidates<'a>,
@@ -43,6 +47,18 @@ impl Scored<'_> {
     }
 }
 
+/// Whether a group is only a tight complex with others that hang on it.
+pub fn is_loose(scored: &Scored, group: &Described) -> bool {
+    let Candidates { all, index, .. } = scored.candidates;
+    let is_large_part = |other: &Overlap| {
+        other.shared == index.size(other.complex) && other.shared > 3 && other.score >= LARGE_PART
+    };
+    scored
+        .possible_parts(&group.members, is_large_part)
+        .iter()
+        .any(|&at| all[at].inner - group.inner > LOOSER)
+}
+
 /// A complex, grown to the union of its variants as far as that `fits`, and those variants. `None` if it is only the
 /// union of two siblings, which share a module and do not match.
 pub fn with_variants(
@@ -51,7 +67,8 @@ pub fn with_variants(
     fits: impl Fn(&Members) -> bool,
 ) -> Option<(Members, Vec<Members>)> {
     let Candidates { graph, all, .. } = scored.candidates;
-    let matching = scored.possible_parts(&members, |other| other.score > MATCH);
+    let mut matching = scored.possible_parts(&members, |other| other.score > MATCH);
+    matching.sort_by(|&a, &b| scored.scores[b].total_cmp(&scored.scores[a]));
     let others: Vec<&Members> = matching.iter().take(MOST_TRIED).map(|&at| &all[at].members).collect();
     let family = |first: &Members| {
         let mut found = vec![first.clone()];
@@ -68,16 +85,27 @@ pub fn with_variants(
     let inside =
         others.iter().copied().filter(|other| other.iter().all(|one| members.binary_search(one).is_ok()));
     let variants = [&members].into_iter().chain(inside).find_map(family).unwrap_or_default();
-    let are_siblings =
-        matches!(&variants[..], [one, other, ..] if Index::new([one]).best_score(other) <= MATCH);
+    let are_siblings = matches!(&variants[..], [one, other, ..] if !do_match(graph, one, other));
     (!are_siblings).then(|| (union(variants.iter().chain([&members])), variants))
+}
+
+/// Only the shared members that go with the own members of both count.
+fn do_match(graph: &Graph, one: &Members, other: &Members) -> bool {
+    let [(shared, own), (_, others)] = [divided(one, other), divided(other, one)];
+    let is_bound = |member: &&Protein| {
+        [&own, &others].iter().all(|side| graph.mean_between(&[**member], side) >= BOUND / 2.0)
+    };
+    shared.iter().filter(is_bound).count().pow(2) as f64 > MATCH * (one.len() * other.len()) as f64
+}
+
+/// The members that `other` has too, and the rest.
+fn divided(members: &Members, other: &Members) -> (Members, Members) {
+    members.iter().partition(|member| other.binary_search(member).is_ok())
 }
 
 /// Whether each has members of its own, which go with the shared ones and not with the other's.
 fn are_variants(graph: &Graph, one: &Members, other: &Members) -> bool {
-    let (shared, own): (Members, Members) =
-        one.iter().partition(|member| other.binary_search(member).is_ok());
-    let others: Members = other.iter().copied().filter(|member| one.binary_search(member).is_err()).collect();
+    let [(shared, own), (_, others)] = [divided(one, other), divided(other, one)];
     if shared.len() < 2 || own.is_empty() || others.is_empty() {
         return false;
     }

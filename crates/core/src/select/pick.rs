@@ -40,11 +40,14 @@ pub fn pick(candidates: &Candidates, scores: &[f32], least: f32) -> Vec<Pick> {
         // What the picks so far rule out stays ruled out, and that is most candidates.
         let open = batch.par_iter().filter(|&&at| is_apart(&all[at].members, &taken));
         for &at in open.collect::<Vec<_>>() {
-            if is_apart(&all[at].members, &taken) {
+            if is_apart(&all[at].members, &taken) && !parts::is_loose(&scored, &all[at]) {
                 let fits = |members: &Members| members.len() > 1 && is_apart(members, &taken);
-                let voted =
-                    Some(vote(&scored, at, &taken)).filter(fits).unwrap_or_else(|| all[at].members.clone());
-                let Some((members, own)) = parts::with_variants(&scored, voted, fits) else { continue };
+                let choices = [vote(&scored, at, &taken), all[at].members.clone()].into_iter().filter(fits);
+                let Some((members, own)) =
+                    choices.into_iter().find_map(|members| parts::with_variants(&scored, members, fits))
+                else {
+                    continue;
+                };
                 taken.push(&members);
                 wholes.push(all[at].with_members(members));
                 variants.push((at, own));

@@ -43,9 +43,14 @@ impl<'a> Discount<'a> {
     }
 }
 
-/// With no decoys, nothing tells a bait's stray prey from its one partner, so a pair stays out of tier 1.
-pub fn without_decoys(Cluster { members, score }: &Cluster) -> f32 {
-    if members.len() == 2 { 0.7 * score } else { *score }
+/// By rankers that learned in other studies. Simulations show them a little too sure of fractionations, which have
+/// decoys. With none, nothing tells a bait's stray prey from its one partner, so a pair stays out of tier 1.
+pub fn carried_over(Cluster { members, score }: &Cluster, has_decoys: bool) -> f32 {
+    match has_decoys {
+        true => 0.95 * score,
+        false if members.len() == 2 => 0.65 * score,
+        false => *score,
+    }
 }
 
 /// The share of the known proteins whose best labelled pair is false. It is never 0.

@@ -7,6 +7,7 @@ mod features;
 mod interactions;
 mod learn;
 mod letters;
+mod peaks;
 mod run;
 mod select;
 mod split;

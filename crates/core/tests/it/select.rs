@@ -29,7 +29,7 @@ fn parts(assembly: &Assembly, kind: PartKind) -> Vec<Members> {
 
 #[test]
 fn tight_modules_go_under_their_complex() {
-    let found = map(&[(group(0..12), 0.7), (group(0..6), 0.98), (group(6..12), 0.98)]);
+    let found = map(&[(group(0..12), 0.8), (group(0..6), 0.98), (group(6..12), 0.98)]);
     assert_eq!(Vec::from_iter(found.iter().map(|one| &one.whole.members)), [&group(0..12)]);
     assert_eq!(parts(&found[0], PartKind::Subcomplex), [group(0..6), group(6..12)]);
     let map = Map::new(found, Vec::new());
@@ -52,8 +52,7 @@ fn siblings_that_share_a_module_both_stay() {
     let found = map(&Vec::from_iter(siblings.iter().cloned().chain(others).map(|members| (members, 0.9))));
     assert!(
         siblings.iter().all(|members| found.iter().any(|one| one.whole.members == *members)),
-        "{:?}",
-        &found[30..]
+        "{found:?}"
     );
 }
 

@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 
 use plexmap_core::data::protein::{Edge, Protein, Proteins};
 use plexmap_core::data::{evidence, reference};
+use plexmap_core::peaks::calibration;
 use serde::{Deserialize, Serialize};
 
 use super::record::{Open, Packed, Save, convert, records};
-use crate::{Loaded, identifiers, summary};
+use crate::{Loaded, Masses, identifiers, summary};
 
 records! {
     struct Inputs for Loaded {
         evidence: Evidence,
         reference: Reference,
+        listed: Vec<KnownComplex>,
+        masses: Masses,
+        standards: Vec<Standard>,
         identifiers: Identifiers,
         reports: Vec<Report>,
         #[serde(default)]
@@ -53,6 +57,7 @@ records! {
     struct PairScores for evidence::PairScores { name: String, edges: Edges, error_rates: bool };
     struct Reference for reference::Reference { complexes: Vec<KnownComplex>, pairs: Option<LabelledPairs> };
     struct KnownComplex for reference::KnownComplex { name: String, members: Vec<u32> };
+    struct Standard for calibration::Standard { line: u64, kda: f32, fraction: Option<f32>, members: Vec<u32>, experiment: Option<String> };
     enum Standing for identifiers::Standing { Symbol, Accession, Previous, Alias, OtherCase };
     struct Report for summary::SourceReport {
         name: String,

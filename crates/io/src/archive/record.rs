@@ -29,7 +29,7 @@ macro_rules! as_they_are {
     )*};
 }
 
-as_they_are!(bool, u8, u32, u64, usize, f32, f64, [f32; 2], String, std::collections::BTreeMap<String, u64>);
+as_they_are!(bool, u8, u32, u64, usize, f32, f64, [f32; 2], String, std::collections::BTreeMap<String, u64>, crate::Masses);
 
 impl<T, R: Save<T>> Save<Vec<T>> for Vec<R> {
     fn save(values: &Vec<T>) -> Self {

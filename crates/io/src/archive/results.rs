@@ -38,6 +38,8 @@ records! {
         tier_hit_rate: Option<f32>,
         support: Vec<f32>,
         by_source: Vec<f32>,
+        apparent_kda: Option<f32>,
+        subunit_kda: Option<f32>,
         inside: Option<u32>,
         no_ms_evidence: bool,
         copied_profile: bool,
@@ -93,6 +95,8 @@ records! {
         go_empirical_p: Option<f64>,
         string_score: Option<f32>,
         min_coelution: Option<f32>,
+        apparent_kda: Option<f32>,
+        subunit_kda: Option<f32>,
         member_genes: Vec<String>,
     };
     enum OverlapClass for novelty::OverlapClass { Full, Half, Less };

@@ -34,6 +34,25 @@ pub fn trim_margins(raws: &mut [Raw], orthologs: &[Keys]) {
     lists.into_iter().for_each(|list| margins::trim(list, |name| known.contains(name)));
 }
 
+/// Every complex of the lists, in order. Those without a name are numbered.
+pub fn listed(raws: &[Raw]) -> Vec<KnownComplex> {
+    let files = raws.iter().flat_map(|raw| if let Raw::Complexes(files) = raw { &files[..] } else { &[] });
+    let all =
+        files.flat_map(|file| file.complexes.iter().map(move |(name, keys)| (name, members(file, keys))));
+    let named = |(number, (name, members)): (usize, (&String, _))| KnownComplex {
+        name: if name.is_empty() { format!("complex {number}") } else { name.clone() },
+        members,
+    };
+    (1..).zip(all).map(named).collect()
+}
+
+fn members(file: &RawComplexes, keys: &[Key]) -> Vec<Protein> {
+    let mut members: Vec<Protein> = keys.iter().filter_map(|&key| file.keys.protein(key)).collect();
+    members.sort_unstable();
+    members.dedup();
+    members
+}
+
 pub fn complexes(
     files: &[RawComplexes],
     report: &mut SourceReport,
@@ -42,9 +61,7 @@ pub fn complexes(
     for (file, (name, keys)) in
         files.iter().flat_map(|file| file.complexes.iter().map(move |one| (file, one)))
     {
-        let mut members: Vec<Protein> = keys.iter().filter_map(|&key| file.keys.protein(key)).collect();
-        members.sort_unstable();
-        members.dedup();
+        let members = members(file, keys);
         if members.len() < 2 {
             let example =
                 if name.is_empty() { keys.first().map_or_default(|&key| file.keys.shown(key)) } else { name };

@@ -37,6 +37,8 @@ pub struct Keys {
     first_word_only: bool,
     /// The number of rows that have each key.
     pub uses: Vec<u64>,
+    /// In kDa, where the table has them.
+    pub masses: Vec<(Key, f32)>,
     /// The protein of each key, and how they were found, once names are resolved.
     pub proteins: Vec<Option<Protein>>,
     pub report: SourceReport,

@@ -20,7 +20,7 @@ use formats::{Format, Shape};
 use fractions::Known;
 pub use likeness::Columns;
 pub use long::is_long;
-pub use numbering::{fraction_number, natural};
+pub use numbering::{fraction_number, fraction_numbers, natural};
 use preamble::Preamble;
 pub use raw::{RawExperiment, RawProfiles, are_counts};
 use rustc_hash::FxHashMap;

@@ -52,6 +52,9 @@ pub struct Row {
     pub string_score: Option<f32>,
     pub min_coelution: Option<f32>,
 
+    /// Of its main assembly in a calibrated fractionation, and the sum of its members' masses.
+    pub apparent_kda: Option<f32>,
+    pub subunit_kda: Option<f32>,
     /// In the order of `members`, and escaped. Empty if the run has no gene names.
     pub member_genes: Vec<String>,
 }
@@ -98,6 +101,11 @@ const VALIDATION_COLUMNS: [Column; 6] = [
     ("min_coelution", |row| cell(row.min_coelution, rounded)),
 ];
 
+const MASS_COLUMNS: [Column; 2] = [
+    ("apparent_kda", |row| cell(row.apparent_kda, |kda| format!("{kda:.0}"))),
+    ("subunit_kda", |row| cell(row.subunit_kda, |kda| format!("{kda:.0}"))),
+];
+
 const GENE_COLUMN: Column = ("member_genes", |row| row.member_genes.join(" "));
 
 /// The id of the complex at a position in the map.
@@ -110,7 +118,7 @@ pub fn spaced(members: &[Protein], proteins: &Proteins) -> String {
     joined(members.iter().map(|&member| escape::name(proteins.name(member))), " ")
 }
 
-fn names(names: &[String]) -> String {
+pub fn names(names: &[String]) -> String {
     joined(names.iter().map(|name| escape::name(name)), " ")
 }
 
@@ -147,6 +155,8 @@ pub fn write_table<'a>(
     let mut columns = COLUMNS.to_vec();
     columns.splice(1..1, PART_COLUMNS.into_iter().filter(|_| of_parts));
     columns.extend((of_parts || rows.clone().any(|row| row.inside.is_some())).then_some(INSIDE_COLUMN));
+    let has_masses = rows.clone().any(|row| row.apparent_kda.or(row.subunit_kda).is_some());
+    columns.extend(MASS_COLUMNS.into_iter().filter(|_| has_masses));
     columns.extend(VALIDATION_COLUMNS.into_iter().filter(|_| validated));
     columns.extend(rows.clone().any(|row| !row.member_genes.is_empty()).then_some(GENE_COLUMN));
     let records = rows.map(|row| columns.iter().map(move |column| column.1(row)));

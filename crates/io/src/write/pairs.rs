@@ -56,6 +56,11 @@ fn member(pairs: &[Pair], names: &[Cow<str>], genes: Option<&[String]>, first: b
             None => table.serialize(cells)?,
         }
     }
+    gzip_member(table)
+}
+
+/// Members that follow each other are one gzip file, so that threads can compress its parts.
+pub(super) fn gzip_member(table: csv::Writer<Vec<u8>>) -> io::Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(2));
     encoder.write_all(&table.into_inner().map_err(|failure| failure.into_error())?)?;
     encoder.finish()

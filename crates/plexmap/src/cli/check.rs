@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use plexmap_io::SourceReport;
 
 use super::inputs::InputArgs;
+use crate::pipeline::elution::Elution;
 
 /// Show how each input is read, what is dropped and why, and how the sources overlap
 #[derive(clap::Args)]
@@ -20,7 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let loaded = plexmap_io::load(&args.inputs.config()?.sources)?;
+    let config = args.inputs.config()?;
+    let loaded = plexmap_io::load(&config.sources)?;
+    if config.sources.calibration.is_some() {
+        Elution::new(&loaded, &config)?;
+    }
     anyhow::ensure!(!loaded.reports.is_empty(), "the config names no input");
     let overlap = loaded.check_overlap();
     let mut out = io::stdout().lock();

@@ -26,6 +26,12 @@ pub struct InputArgs {
     /// A table of co-fractionation files with the columns file, condition and, optionally, batch and experiment
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
     pub design: Option<PathBuf>,
+    /// Standards of known mass: a table with kDa, fraction (or a known complex) and, optionally, experiment
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    pub calibration: Option<PathBuf>,
+    /// The masses of proteins, as in a UniProt export [default: those in the search engine's table]
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    pub masses: Option<PathBuf>,
     /// Tables of protein or RNA abundance over samples
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
     pub expression: Vec<PathBuf>,
@@ -84,6 +90,8 @@ impl InputArgs {
         sources.reference = given(&self.reference).or(sources.reference.take());
         sources.reference_pairs = given(&self.reference_pairs).or(sources.reference_pairs.take());
         sources.orthologs = self.orthologs.clone().or(sources.orthologs.take());
+        sources.calibration = self.calibration.clone().or(sources.calibration.take());
+        sources.masses = self.masses.clone().or(sources.masses.take());
         sources.organism = self.organism.clone().or(sources.organism.take());
         if self.quantity.is_some() && own.is_none() {
             sources.quantity = self.quantity.clone();

@@ -177,6 +177,8 @@ impl<'a> Annotated<'a> {
             go_empirical_p: annotation.go.as_ref().map(|found| found.empirical_p),
             string_score: annotation.string_score,
             min_coelution: annotation.min_coelution,
+            apparent_kda: complex.apparent_kda,
+            subunit_kda: complex.subunit_kda,
             member_genes: complex.members.iter().filter_map(|&member| self.gene(member)).collect(),
         }
     }

@@ -128,7 +128,7 @@ fn ranked(
         .filter(|_| !is_unchanged)
         .map(|labels| Discount::new(&stages.loaded.evidence, graph, labels));
     // What the model knew before it saw the reference needs no discount for that, so a reference only adds trust.
-    let general = |group: &Cluster| if chance.is_some() { group.score } else { trust::without_decoys(group) };
+    let general = |group: &Cluster| trust::carried_over(group, chance.is_some());
     let mut before = FxHashMap::default();
     if let Some((rankers, start)) = model.rankers.as_ref().zip(stages.scorer(trained)?.before_refining(graph))
     {

@@ -61,8 +61,15 @@ impl Job {
     /// The digests of the evidence and the reference, sorted.
     pub fn learned_from(&self) -> Vec<String> {
         let Config { sources, method, .. } = &self.config;
-        let others =
-            [&sources.identifiers, &sources.orthologs, &method.proteins, &method.model].map(Option::as_ref);
+        let others = [
+            &sources.identifiers,
+            &sources.orthologs,
+            &sources.calibration,
+            &sources.masses,
+            &method.proteins,
+            &method.model,
+        ]
+        .map(Option::as_ref);
         let learned = self.inputs.iter().filter(|(file, _)| !others.contains(&Some(file)));
         let mut digests: Vec<String> = learned.map(|(_, digest)| digest.clone()).collect();
         digests.sort_unstable();

@@ -4,14 +4,18 @@ use anyhow::{Result, bail};
 use plexmap_core::cluster::cliques::TooManyCliques;
 use plexmap_core::data::protein::Proteins;
 use plexmap_core::interactions;
+use plexmap_core::metrics::Metrics;
+use plexmap_core::peaks::quality::Quality;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::trained::Trained;
 use plexmap_core::validate::Independent;
 use plexmap_io::folder::RunFolder;
 use plexmap_io::{Loaded, archive, write};
+use serde::Serialize;
 
 use super::annotate::annotate;
 use super::complexes::{self, Mapped};
+use super::elution::{self, Elution};
 use super::job::Job;
 use super::progress::Progress;
 use super::record::{Record, as_run};
@@ -23,6 +27,17 @@ pub struct Summary {
     /// The names of the map's proteins.
     pub proteins: Proteins,
     pub pairs_scored: u64,
+    pub experiments: Vec<Quality>,
+    /// What else the fractionations show, a sentence each.
+    pub findings: Vec<String>,
+}
+
+/// `metrics.json`.
+#[derive(Serialize)]
+struct Figures<'a> {
+    #[serde(flatten)]
+    metrics: &'a Metrics,
+    experiments: &'a [Quality],
 }
 
 /// A run whose pairs are scored.
@@ -32,6 +47,7 @@ pub struct Scored<'a> {
     pub trained: &'a Trained,
     pub network: Network,
     pub independent: Option<Independent>,
+    pub elution: Elution<'a>,
     pub progress: &'a Progress,
 }
 
@@ -42,13 +58,14 @@ impl Scored<'_> {
         let mapped =
             progress.stage("complexes", 0, |_| complexes::map(&stages, trained, network, &job.config.method));
 
-        let mapped = match mapped {
+        let mut mapped = match mapped {
             Err(error) if error.is::<TooManyCliques>() => {
                 // An earlier map is worth more than these scores alone, which stay stored either way.
                 if !folder.earlier().path(outputs::COMPLEXES_TXT).exists() {
                     self.publish(
                         folder,
                         &complexes::unclustered(&stages, trained, network, error.to_string()),
+                        &[],
                     )?;
                 }
                 bail!("{error}. The model and the scores are kept: run again with --top-pairs or --threshold")
@@ -56,9 +73,37 @@ impl Scored<'_> {
             other => other?,
         };
         drop(stages);
+        self.elution.weigh(&mut mapped.map);
         self.write_complexes(&folder, &mapped)?;
-        self.publish(folder, &mapped)?;
-        Ok(Summary { mapped, proteins: loaded.evidence.proteins.clone(), pairs_scored: network.pairs_scored })
+        let (experiments, findings) = self.write_elution(&folder)?;
+        self.publish(folder, &mapped, &experiments)?;
+        Ok(Summary {
+            mapped,
+            proteins: loaded.evidence.proteins.clone(),
+            pairs_scored: network.pairs_scored,
+            experiments,
+            findings,
+        })
+    }
+
+    /// Gives the quality of each experiment, and the findings.
+    fn write_elution(&self, folder: &RunFolder) -> Result<(Vec<Quality>, Vec<String>)> {
+        let Self { job, loaded, elution, progress, .. } = self;
+        if elution.experiments.is_empty() {
+            return Ok(Default::default());
+        }
+        progress.stage("peaks", 0, |_| {
+            folder.write(outputs::PEAKS_TSV, |out| write::peaks::write(out, &elution.experiments, loaded))?;
+            let (known, mut findings) =
+                (elution.detect(elution.reference(), job.config.method.method().seed), Vec::new());
+            if !known.is_empty() {
+                folder.write(outputs::KNOWN_TSV, |out| {
+                    write::known::write(out, &known, &elution.experiments, &loaded.evidence.proteins)
+                })?;
+                findings.push(format!("{} See {}.", elution::verdict(&known), outputs::KNOWN_TSV));
+            }
+            Ok((elution.quality(&known), findings))
+        })
     }
 
     fn write_complexes(&self, folder: &RunFolder, Mapped { map, metrics, .. }: &Mapped) -> Result<()> {
@@ -72,7 +117,12 @@ impl Scored<'_> {
     }
 
     /// Writes all but the complexes and their report, and puts everything in place.
-    fn publish(&self, folder: RunFolder, Mapped { map, metrics, cuts, rankers }: &Mapped) -> Result<()> {
+    fn publish(
+        &self,
+        folder: RunFolder,
+        Mapped { map, metrics, cuts, rankers }: &Mapped,
+        experiments: &[Quality],
+    ) -> Result<()> {
         let Self { job, loaded, trained, network, progress, .. } = self;
         progress.stage("write", 0, |_| {
             let key = format!("{} {:?}", job.model_key, job.config.method);
@@ -88,7 +138,7 @@ impl Scored<'_> {
                     write::interactions::write(out, &loaded.evidence, &loaded.genes)
                 })?;
             }
-            outputs::write_json(&folder, outputs::METRICS_JSON, metrics)
+            outputs::write_json(&folder, outputs::METRICS_JSON, &Figures { metrics, experiments })
         })?;
         let record = Record {
             version: env!("CARGO_PKG_VERSION"),

@@ -124,6 +124,20 @@ pub fn fraction_number(header: &str) -> Option<f64> {
     Numbering::of(header).fraction()
 }
 
+/// The number in each header, if those rise; otherwise each one's position from 1.
+pub fn fraction_numbers(headers: &[String]) -> Vec<f32> {
+    let rising = |number: &dyn Fn(&str) -> Option<f64>| {
+        let numbers: Option<Vec<f32>> = headers.iter().map(|header| Some(number(header)? as f32)).collect();
+        numbers.filter(|numbers| numbers.is_sorted_by(|a, b| a < b))
+    };
+    let from_end = |header: &str, at: usize| {
+        header.rsplit(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).nth(at)?.parse().ok()
+    };
+    rising(&|header| header.parse().ok().or_else(|| fraction_number(header)))
+        .or_else(|| (0..4).find_map(|at| rising(&|header| from_end(header, at))))
+        .unwrap_or_else(|| (1..=headers.len()).map(|position| position as f32).collect())
+}
+
 /// Each word with the digits that follow it, and the numbers that follow no word.
 pub fn terms(header: &str) -> Vec<String> {
     let pieces = pieces(header);

@@ -12,6 +12,7 @@ use super::values::Values;
 use crate::identifiers::name::{self, Kind, Reject};
 use crate::read::columns::{filled_columns, is_numeric_but_for, kind_of, name_columns, names_proteins};
 use crate::read::keys::{Keys, Role};
+use crate::read::masses::MassColumn;
 use crate::read::report_on;
 use crate::sources::{Column, ProfileSource, Samples};
 use crate::table::{Row, Table, key};
@@ -89,6 +90,7 @@ pub fn read(
     let (mut keys, filter) =
         (Keys::of_columns(Role::Protein, table, names.clone()), Filter::new(table, Format::of(table)));
     let (mut rows, mut matrix, mut profile, mut short) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mass = MassColumn::of_search_engine(table);
     let last = chosen.columns.iter().copied().max().unwrap_or(0);
     while let Some(row) = table.next_row()? {
         report.rows += 1;
@@ -102,7 +104,9 @@ pub fn read(
             continue;
         }
         values.hold(profile.len(), row.path())?;
-        rows.push((stacks.add(row), keys.add_row(row)?));
+        let key = keys.add_row(row)?;
+        keys.masses.extend(mass.as_ref().and_then(|mass| Some((key, mass.kda(row)?))));
+        rows.push((stacks.add(row), key));
         matrix.extend(&profile);
     }
     if let Some(line) = short.first() {

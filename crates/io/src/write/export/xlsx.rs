@@ -14,7 +14,9 @@ const MOST_ROWS: usize = 1_048_575;
 const LONGEST_CELL: usize = 32_767;
 
 /// The columns of `complexes.tsv` that hold one number.
-const NUMBERS: [&str; 9] = [
+const NUMBERS: [&str; 11] = [
+    "apparent_kda",
+    "subunit_kda",
     "size",
     "score",
     "tier",

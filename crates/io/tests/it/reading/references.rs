@@ -224,6 +224,8 @@ fn a_maps_own_files_read_back() {
         support: vec![],
         inside: None,
         by_source: Vec::new(),
+        apparent_kda: None,
+        subunit_kda: None,
         no_ms_evidence: false,
         copied_profile: false,
     });
