@@ -1,6 +1,7 @@
 //! The science of plexmap, in memory: evidence, features, training, scoring, complexes and evaluation.
 
 pub mod cluster;
+pub mod contrast;
 pub mod data;
 pub mod detect;
 pub mod draw;

@@ -2,7 +2,7 @@
 
 pub mod calibration;
 pub mod quality;
-mod split;
+pub(crate) mod split;
 
 use rayon::prelude::*;
 

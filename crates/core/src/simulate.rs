@@ -6,6 +6,7 @@
 mod apms;
 mod cell;
 mod cfms;
+mod conditions;
 mod context;
 mod knowledge;
 mod random;
@@ -18,6 +19,7 @@ use crate::data::evidence::{Evidence, Profiles};
 use crate::data::protein::{Edge, Members};
 use crate::data::reference::Reference;
 use cell::Cell;
+pub use conditions::{CONDITIONS, PlantedChange};
 pub use knowledge::Term;
 use random::Random;
 
@@ -53,6 +55,8 @@ pub struct Simulation {
     pub links: Vec<Edge>,
     /// A fractionation that is no part of the evidence, for validation.
     pub independent: Profiles,
+    /// Of a comparison.
+    pub changes: Vec<PlantedChange>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,6 +65,19 @@ pub struct OutOfRange {
     what: &'static str,
     asked: usize,
     range: RangeInclusive<usize>,
+}
+
+/// A study of one separation in two conditions, with `replicates` of each, in place of all other evidence.
+pub fn comparison(settings: Settings, replicates: usize, counts: bool) -> Result<Simulation, OutOfRange> {
+    let plain = simulate(Settings { fractionations: 0, ..settings })?;
+    // The cell is the first thing drawn, so this is the same one.
+    let rng = &mut Random::seed_from_u64(settings.seed);
+    let (study, changes) = conditions::study(&Cell::plant(settings.proteins, rng), replicates, counts, rng);
+    Ok(Simulation {
+        evidence: Evidence { cfms: vec![study], ..plain.evidence.only(|_| false) },
+        changes,
+        ..plain
+    })
 }
 
 pub fn simulate(settings: Settings) -> Result<Simulation, OutOfRange> {
@@ -87,7 +104,7 @@ pub fn simulate(settings: Settings) -> Result<Simulation, OutOfRange> {
         cfms: cfms::studies(&cell, fractionations, rng),
         ..Evidence::default()
     };
-    Ok(Simulation { evidence, reference, known, hidden, terms, links, independent })
+    Ok(Simulation { evidence, reference, known, hidden, terms, links, independent, changes: Vec::new() })
 }
 
 #[cfg(test)]

@@ -45,6 +45,8 @@ pub struct Loaded {
     pub reference: Reference,
     /// The complexes of the reference as its files list them, with repeats and those of one member.
     pub listed: Vec<KnownComplex>,
+    /// Of the fractionations. Each is compared with the first.
+    pub conditions: Vec<String>,
     pub masses: Masses,
     pub standards: Vec<Standard>,
     pub identifiers: Identifiers,
@@ -82,7 +84,7 @@ pub fn load(sources: &Sources) -> Result<Loaded> {
     let mut loaded = assemble(&jobs, raws?, identifiers?, orthologs.as_ref())?;
     quantity::check(&sources, &loaded.reports)?;
     let given = sources.design.as_deref().zip(entries.as_deref());
-    design::label(&sources.cfms, given, &mut loaded.evidence.cfms, &mut loaded.reports)?;
+    loaded.conditions = design::label(&sources.cfms, given, &mut loaded.evidence.cfms, &mut loaded.reports)?;
     let study = loaded.reports.iter_mut().find(|report| report.kind == SourceKind::Cfms);
     if let Some(path) =
         sources.masses.as_deref().or(sources.calibration.as_deref()).filter(|_| study.is_none())
@@ -174,7 +176,7 @@ fn assemble(
         built.push(source);
     }
     let reports = overlap::measure(built, &evidence.proteins, identifiers.has_map());
-    Ok(Loaded { evidence, reference, listed, masses, standards: Vec::new(), identifiers, genes, reports })
+    Ok(Loaded { evidence, reference, listed, masses, identifiers, genes, reports, ..Loaded::default() })
 }
 
 /// Adds one source to `evidence` or `reference`, and gives its report and its sorted proteins.

@@ -1,5 +1,6 @@
 //! Writers, a module for each format.
 
+pub mod changes;
 pub mod complexes;
 pub mod export;
 pub mod interactions;

@@ -3,6 +3,7 @@
 
 pub mod annotate;
 pub mod complexes;
+mod conditions;
 pub mod elution;
 pub mod inputs;
 pub mod job;

@@ -30,7 +30,7 @@ pub fn kernel(deviation: f32) -> Vec<f32> {
     (0..=(2.5 * deviation) as usize).map(|at| libm::expf(-0.5 * (at as f32 / deviation).powi(2))).collect()
 }
 
-fn smoothed(values: &[f32], kernel: &[f32]) -> Vec<f32> {
+pub fn smoothed(values: &[f32], kernel: &[f32]) -> Vec<f32> {
     let mean = |at: usize| {
         let near = at.saturating_sub(kernel.len() - 1)..values.len().min(at + kernel.len());
         let weight = |other: usize| kernel[other.abs_diff(at)];

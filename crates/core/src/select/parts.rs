@@ -86,7 +86,10 @@ pub fn with_variants(
         others.iter().copied().filter(|other| other.iter().all(|one| members.binary_search(one).is_ok()));
     let variants = [&members].into_iter().chain(inside).find_map(family).unwrap_or_default();
     let are_siblings = matches!(&variants[..], [one, other, ..] if !do_match(graph, one, other));
-    (!are_siblings).then(|| (union(variants.iter().chain([&members])), variants))
+    match are_siblings {
+        true => (variants[0] == members).then_some((members, Vec::new())),
+        false => Some((union(variants.iter().chain([&members])), variants)),
+    }
 }
 
 /// Only the shared members that go with the own members of both count.

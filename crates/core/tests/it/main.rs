@@ -2,6 +2,7 @@
 
 mod binding;
 mod cluster;
+mod contrast;
 mod evaluate;
 mod features;
 mod interactions;

@@ -18,7 +18,7 @@ use crate::run::simulated;
 const FRACTIONS: usize = 70;
 const DEVIATION: f32 = 1.5;
 
-fn experiment(table: &Profiles) -> Experiment<'_> {
+pub fn experiment(table: &Profiles) -> Experiment<'_> {
     Experiment::new(
         table.name.clone(),
         "study",

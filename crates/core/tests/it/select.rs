@@ -50,10 +50,8 @@ fn siblings_that_share_a_module_both_stay() {
     let siblings = [group(0..10), group(5..20)];
     let others = (0..30).map(|at| group(20 + 3 * at..23 + 3 * at));
     let found = map(&Vec::from_iter(siblings.iter().cloned().chain(others).map(|members| (members, 0.9))));
-    assert!(
-        siblings.iter().all(|members| found.iter().any(|one| one.whole.members == *members)),
-        "{found:?}"
-    );
+    let map = Index::new(found.iter().map(|one| &one.whole.members));
+    assert!(map.len() == 32 && siblings.iter().all(|members| map.best_score(members) > 0.9), "{found:?}");
 }
 
 #[test]

@@ -15,6 +15,7 @@ records! {
         evidence: Evidence,
         reference: Reference,
         listed: Vec<KnownComplex>,
+        conditions: Vec<String>,
         masses: Masses,
         standards: Vec<Standard>,
         identifiers: Identifiers,

@@ -8,12 +8,13 @@ use plexmap_core::data::protein::{Members, Proteins};
 use plexmap_core::simulate::{Simulation, Term};
 use rayon::prelude::*;
 
+use super::complexes::spaced;
 use crate::Result;
 use crate::folder::{RunFolder, SIMULATION_CONFIG, Sink};
 
 /// Replaces any simulation in `dir`, and no other file. Returns the path of the config.
 pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
-    let Simulation { evidence, reference, known, hidden, terms, links, independent } = simulation;
+    let Simulation { evidence, reference, known, hidden, terms, links, independent, changes } = simulation;
     let proteins = &evidence.proteins;
     let folder = RunFolder::take_for_simulation(dir)?;
     folder.write(SIMULATION_CONFIG, |out| config(out, simulation))?;
@@ -55,6 +56,28 @@ pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
         folder
             .write(name, |out| complexes.iter().try_for_each(|members| writeln!(out, "{}", line(members))))?;
     }
+    if !changes.is_empty() {
+        folder.write("design.tsv", |out| {
+            writeln!(out, "file\tcondition\tbatch")?;
+            evidence.fractionations().try_for_each(|table| {
+                let [condition, batch] =
+                    [&table.condition, &table.batch].map(|label| label.as_deref().unwrap_or_default());
+                writeln!(out, "{}.tsv\t{condition}\t{batch}", table.name)
+            })
+        })?;
+        folder.write("planted_changes.tsv", |out| {
+            writeln!(out, "change\tmembers\tmoved")?;
+            changes.iter().try_for_each(|one| {
+                writeln!(
+                    out,
+                    "{}\t{}\t{}",
+                    one.change.name(),
+                    spaced(&one.members, proteins),
+                    spaced(&one.moved, proteins)
+                )
+            })
+        })?;
+    }
     folder.write("ontology.obo", |out| ontology(out, terms))?;
     folder.write("annotations.gaf", |out| annotations(out, terms, proteins))?;
     folder.write("links.txt", |out| {
@@ -67,9 +90,12 @@ pub fn write(dir: &Path, simulation: &Simulation) -> Result<PathBuf> {
     Ok(dir.join(SIMULATION_CONFIG))
 }
 
-fn config(out: &mut Sink, Simulation { evidence, independent, .. }: &Simulation) -> io::Result<()> {
+fn config(out: &mut Sink, Simulation { evidence, independent, changes, .. }: &Simulation) -> io::Result<()> {
     writeln!(out, "# Simulated by `plexmap demo`: no protein, term or score here is real.")?;
     writeln!(out, "# Paths are relative to this file.\n\nreference = \"reference.gmt\"")?;
+    if !changes.is_empty() {
+        writeln!(out, "design = \"design.tsv\"")?;
+    }
     let mut source = |kind: &str, name: &str, wildcard: &str| {
         writeln!(out, "\n[[{kind}]]\nname = \"{name}\"\nfile = \"{name}{wildcard}.tsv\"")
     };

@@ -18,6 +18,7 @@ const RECOVERED: f64 = 0.5;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plexmap demo
+  plexmap demo --compare
   plexmap demo --proteins 50000 --fractionations 20 --no-run --out large")]
 pub struct Args {
     /// Folder for the results; the simulated files go to its subfolder `simulated`
@@ -29,6 +30,9 @@ pub struct Args {
     /// CF-MS experiments to simulate, up to 200
     #[arg(long, value_name = "N", default_value_t = Settings::default().fractionations, value_parser = within(simulate::FRACTIONATIONS))]
     fractionations: usize,
+    /// Instead, simulate one separation in two conditions, with this many replicates of each [default: 3]
+    #[arg(long, value_name = "REPLICATES", num_args = 0..=1, default_missing_value = "3", value_parser = within(1..=20), conflicts_with = "fractionations")]
+    compare: Option<usize>,
     /// Seed of the simulation
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     seed: u64,
@@ -42,8 +46,10 @@ fn within(range: std::ops::RangeInclusive<usize>) -> RangedU64ValueParser<usize>
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { out, proteins, fractionations, seed, no_run } = args;
-    let simulation = simulate(Settings { proteins, fractionations, seed })?;
+    let Args { out, proteins, fractionations, compare, seed, no_run } = args;
+    let settings = Settings { proteins, fractionations, seed };
+    let simulation = compare
+        .map_or_else(|| simulate(settings), |replicates| simulate::comparison(settings, replicates, false))?;
     let config = write::simulation::write(&out.join("simulated"), &simulation)?;
     let (known, hidden) = (simulation.known.len(), simulation.hidden.len());
     log::info!(

@@ -23,6 +23,9 @@ pub struct InputArgs {
     /// Co-fractionation tables, one for each experiment
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Inputs")]
     pub cfms: Vec<PathBuf>,
+    /// Co-fractionation tables of a second condition, "treated", to compare with those of --cfms, "control"
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "cfms", conflicts_with = "design", help_heading = "Inputs")]
+    pub versus: Vec<PathBuf>,
     /// A table of co-fractionation files with the columns file, condition and, optionally, batch and experiment
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
     pub design: Option<PathBuf>,
@@ -76,7 +79,16 @@ impl InputArgs {
             let added = ApmsSource::each(&self.apms)?.into_iter();
             sources.apms.extend(added.map(|source| ApmsSource { quantity: own.clone(), ..source }));
         }
-        sources.cfms.extend((!self.cfms.is_empty()).then(|| profiles(Files(self.cfms.clone()))));
+        for (files, condition) in
+            [(&self.cfms, "control"), (&self.versus, "treated")].into_iter().filter(|side| !side.0.is_empty())
+        {
+            let condition = (!self.versus.is_empty()).then(|| condition.to_owned());
+            sources.cfms.push(ProfileSource {
+                name: condition.clone(),
+                condition,
+                ..profiles(Files(files.clone()))
+            });
+        }
         sources.expression.extend(each(&self.expression, profiles)?);
         sources
             .location

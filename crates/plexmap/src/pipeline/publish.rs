@@ -4,17 +4,20 @@ use anyhow::{Result, bail};
 use plexmap_core::cluster::cliques::TooManyCliques;
 use plexmap_core::data::protein::Proteins;
 use plexmap_core::interactions;
+use plexmap_core::map::Map;
 use plexmap_core::metrics::Metrics;
 use plexmap_core::peaks::quality::Quality;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::trained::Trained;
 use plexmap_core::validate::Independent;
 use plexmap_io::folder::RunFolder;
+use plexmap_io::write::complexes::Row;
 use plexmap_io::{Loaded, archive, write};
 use serde::Serialize;
 
 use super::annotate::annotate;
 use super::complexes::{self, Mapped};
+use super::conditions::{self, Outcome};
 use super::elution::{self, Elution};
 use super::job::Job;
 use super::progress::Progress;
@@ -38,6 +41,7 @@ struct Figures<'a> {
     #[serde(flatten)]
     metrics: &'a Metrics,
     experiments: &'a [Quality],
+    comparisons: &'a [Outcome],
 }
 
 /// A run whose pairs are scored.
@@ -66,6 +70,7 @@ impl Scored<'_> {
                         folder,
                         &complexes::unclustered(&stages, trained, network, error.to_string()),
                         &[],
+                        &[],
                     )?;
                 }
                 bail!("{error}. The model and the scores are kept: run again with --top-pairs or --threshold")
@@ -74,9 +79,11 @@ impl Scored<'_> {
         };
         drop(stages);
         self.elution.weigh(&mut mapped.map);
-        self.write_complexes(&folder, &mapped)?;
-        let (experiments, findings) = self.write_elution(&folder)?;
-        self.publish(folder, &mapped, &experiments)?;
+        let rows = self.write_complexes(&folder, &mapped)?;
+        let (experiments, mut findings) = self.write_elution(&folder)?;
+        let comparisons = self.write_changes(&folder, &mapped.map, &rows)?;
+        findings.extend(comparisons.iter().flat_map(Outcome::findings));
+        self.publish(folder, &mapped, &experiments, &comparisons)?;
         Ok(Summary {
             mapped,
             proteins: loaded.evidence.proteins.clone(),
@@ -106,14 +113,31 @@ impl Scored<'_> {
         })
     }
 
-    fn write_complexes(&self, folder: &RunFolder, Mapped { map, metrics, .. }: &Mapped) -> Result<()> {
+    fn write_complexes(&self, folder: &RunFolder, Mapped { map, metrics, .. }: &Mapped) -> Result<Vec<Row>> {
         let Self { loaded, independent, progress, .. } = self;
         let annotated = progress.stage("annotate", 0, |_| {
             annotate(map, &loaded.evidence.proteins, &loaded.reference, independent.as_ref())
                 .with_genes(&loaded.genes)
         });
         let rows = annotated.write(folder)?;
-        progress.stage("report", 0, |_| report::write(folder, loaded, map, metrics, &rows))
+        progress.stage("report", 0, |_| report::write(folder, loaded, map, metrics, &rows))?;
+        Ok(rows)
+    }
+
+    fn write_changes(&self, folder: &RunFolder, map: &Map, rows: &[Row]) -> Result<Vec<Outcome>> {
+        if self.loaded.conditions.len() < 2 {
+            return Ok(Vec::new());
+        }
+        self.progress.stage("compare", 0, |_| {
+            let (comparisons, outcomes) = conditions::compare(&self.elution, map, rows);
+            folder.write(outputs::PROTEIN_CHANGES_TSV, |out| {
+                write::changes::proteins(out, &comparisons, self.loaded)
+            })?;
+            folder.write(outputs::COMPLEX_CHANGES_TSV, |out| {
+                write::changes::complexes(out, &comparisons, self.loaded)
+            })?;
+            Ok(outcomes)
+        })
     }
 
     /// Writes all but the complexes and their report, and puts everything in place.
@@ -122,6 +146,7 @@ impl Scored<'_> {
         folder: RunFolder,
         Mapped { map, metrics, cuts, rankers }: &Mapped,
         experiments: &[Quality],
+        comparisons: &[Outcome],
     ) -> Result<()> {
         let Self { job, loaded, trained, network, progress, .. } = self;
         progress.stage("write", 0, |_| {
@@ -138,7 +163,11 @@ impl Scored<'_> {
                     write::interactions::write(out, &loaded.evidence, &loaded.genes)
                 })?;
             }
-            outputs::write_json(&folder, outputs::METRICS_JSON, &Figures { metrics, experiments })
+            outputs::write_json(
+                &folder,
+                outputs::METRICS_JSON,
+                &Figures { metrics, experiments, comparisons },
+            )
         })?;
         let record = Record {
             version: env!("CARGO_PKG_VERSION"),

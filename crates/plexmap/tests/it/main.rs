@@ -4,6 +4,7 @@ mod ask;
 mod built_in;
 mod cluster;
 mod complexes;
+mod conditions;
 mod detect;
 mod evaluate;
 mod fetch;
