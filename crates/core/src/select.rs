@@ -2,6 +2,7 @@
 //! that each complex is listed once, with its parts under it, and a second ranker says how far to trust each.
 
 mod candidates;
+pub mod conditional;
 pub(crate) mod describe;
 mod growth;
 mod linkage;
@@ -97,7 +98,5 @@ pub fn finish(mut all: Vec<Assembly>, revised: impl Fn(&Cluster) -> f32) -> Vec<
 
 /// The highest confidence that `chance` allows at a group's mean score.
 pub fn above_chance(Cluster { members, score }: &Cluster, graph: &Graph, chance: &Curve) -> f32 {
-    let inner: f32 = graph.edges_within(members).iter().map(|edge| edge.score).sum();
-    decoy::most_trust(chance.at(inner / (members.len() * (members.len() - 1) / 2) as f32))
-        .max(LEFT_BY_DECOYS * score)
+    decoy::most_trust(chance.at(graph.mean_within(members))).max(LEFT_BY_DECOYS * score)
 }

@@ -122,7 +122,7 @@ impl Contrast<'_> {
         };
         let change = if !is_sure {
             Change::None
-        } else if 2.0 * total(profile_score) < total(|one| one.amount[0]) {
+        } else if 2.0 * total(profile_score) < total(|one| one.amount[0]).min(members.len() as f32) {
             Change::Amount
         } else if staying.len() > moving.len() {
             if closer(&moving, &staying) > 0.0 { Change::GainsMembers } else { Change::LosesMembers }

@@ -37,17 +37,14 @@ impl Exchanges {
     /// The size of the mean of some replicates' differences, and that of its standard error, under each exchange.
     pub fn sizes(&self, differences: &[(usize, Vec<f32>)]) -> Vec<[f32; 2]> {
         let count = differences.len() as f32;
+        // An odd replicate out is never cancelled, so it must cost a little more.
+        let per_deviation = (1.0 + 0.2 * (count % 2.0)) / count / (count - 1.0).max(1.0).sqrt();
         let size = |signs: &Vec<f32>| {
             let of_column = |at: usize| {
                 let values =
                     || differences.iter().map(move |(replicate, values)| signs[*replicate] * values[at]);
                 let mean = values().sum::<f32>() / count;
-                [
-                    mean.abs(),
-                    values().map(|value| (value - mean).abs()).sum::<f32>()
-                        / count
-                        / (count - 1.0).max(1.0).sqrt(),
-                ]
+                [mean.abs(), values().map(|value| (value - mean).abs()).sum::<f32>() * per_deviation]
             };
             let columns = 0..differences.first().map_or(0, |first| first.1.len());
             columns.map(of_column).fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]])

@@ -108,6 +108,12 @@ impl Graph {
         scores.fold(0.0, |sum, score| sum + score) / (one.len() * other.len()) as f32
     }
 
+    /// The mean score of the pairs among two or more `members`.
+    pub fn mean_within(&self, members: &[Protein]) -> f32 {
+        let sum = self.edges_within(members).iter().fold(0.0, |sum, edge| sum + edge.score);
+        sum / (members.len() * (members.len() - 1) / 2) as f32
+    }
+
     /// The edges among `members`, with positions in `members` as their ends.
     pub fn edges_within(&self, members: &[Protein]) -> Vec<Edge> {
         let mut edges = Vec::new();

@@ -14,7 +14,7 @@ use plexmap_core::score::decoy;
 use plexmap_core::score::network::Network;
 use plexmap_core::score::trained::Trained;
 use plexmap_core::select::trust::{self, Discount};
-use plexmap_core::select::{self, Candidates};
+use plexmap_core::select::{self, Candidates, conditional};
 use plexmap_core::sets::graph::Graph;
 use plexmap_core::sets::overlap::Index;
 use plexmap_core::train::{measure, rankers};
@@ -145,7 +145,14 @@ fn ranked(
         let checked = chance.as_ref().map(|chance| select::above_chance(group, graph, chance));
         calibrated.into_iter().chain(checked).fold(confidence, f32::min)
     };
-    let chosen = select::finish(chosen, confidence);
+    let mut chosen = select::finish(chosen, confidence);
+    if let (Some(rankers), conditions @ [_, _, ..]) = (&rankers, &stages.loaded.conditions[..]) {
+        for condition in conditions {
+            let found =
+                conditional::find(&stages.network_in(condition, trained)?, graph, &screened, rankers)?;
+            chosen = conditional::add(chosen, found);
+        }
+    }
     Ok((rankers, chosen))
 }
 

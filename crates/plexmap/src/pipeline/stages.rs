@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
+use plexmap_core::data::evidence::Evidence;
 use plexmap_core::draw::Draws;
 use plexmap_core::features::Features;
 use plexmap_core::method::{Clustering, Method};
@@ -14,6 +15,7 @@ use plexmap_core::score::network::Network;
 use plexmap_core::score::scan::{self, Scan, Scanned, Shard};
 use plexmap_core::score::scorer::Scorer;
 use plexmap_core::score::trained::Trained;
+use plexmap_core::sets::graph::Graph;
 use plexmap_core::train::examples::Start;
 use plexmap_core::train::labels::Labels;
 use plexmap_core::train::refine::refine;
@@ -128,13 +130,35 @@ complete(Model { inputs, rankers: start.rankers, ..model }, Some(validation), Ve
 
     /// With `out_of_fold`, no pair is scored by a classifier that saw its label in this run.
     pub fn bind<'s>(&'s self, trained: &'s Trained, out_of_fold: bool) -> Result<Scorer<'s>> {
-        let (model, features) = (&trained.model, self.features());
+        self.bind_to(&self.loaded.evidence, self.features(), trained, out_of_fold)
+    }
+
+    fn bind_to<'s>(
+        &'s self,
+        evidence: &Evidence,
+        features: &'s Features,
+        trained: &'s Trained,
+        out_of_fold: bool,
+    ) -> Result<Scorer<'s>> {
         let scorer =
-            Scorer::new(model, features, &Binding::new(model, features.list(), &self.loaded.evidence)?);
+            Scorer::new(&trained.model, features, &Binding::new(&trained.model, features.list(), evidence)?);
         Ok(match (&self.labels, &trained.validation) {
             (Some(labels), Some(validation)) if out_of_fold => scorer.out_of_fold(labels, validation),
             _ => scorer,
         })
+    }
+
+    /// The network without the fractionations of other conditions.
+    pub fn network_in(&self, condition: &str, trained: &Trained) -> Result<Graph> {
+        let mut evidence = self.loaded.evidence.clone();
+        for study in &mut evidence.cfms {
+            study.experiments.retain(|table| table.condition.as_ref().is_none_or(|own| own == condition));
+        }
+        evidence.cfms.retain(|study| !study.experiments.is_empty());
+        let features = Features::new(&evidence, self.method.features);
+        let scorer = self.bind_to(&evidence, &features, trained, self.method.out_of_fold)?;
+        let scanned = Scan::new(&scorer, &trained.proteins, Shard::WHOLE).keep(trained.floor, &|_| ());
+        Ok(Graph::new(scanned.pairs.into_iter().map(|pair| pair.0)))
     }
 
     pub fn scan(&self, trained: &Trained, shard: Shard) -> Result<Scanned> {
