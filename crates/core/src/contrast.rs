@@ -77,7 +77,6 @@ impl<'a> Contrast<'a> {
     }
 
     /// In those of the `experiments` that have the protein.
-
     fn seen<'s>(
         &'s self,
         protein: Protein,

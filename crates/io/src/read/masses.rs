@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::columns::name_columns;
 use super::complexes::list::split_names;
-use crate::table::{Row, Table, words};
+use crate::table::{Row, Table, key, words};
 use crate::{Result, SourceReport};
 
 /// No protein has this many kDa, and none has so few daltons.
@@ -53,7 +53,7 @@ impl MassColumn {
 
     /// The unit is kDa if the header says so, and otherwise the values tell.
     fn require(table: &Table) -> Result<Self> {
-        let in_kda = table.header().iter().position(|header| header.to_lowercase().contains("kda"));
+        let in_kda = table.header().iter().position(|header| key(header).contains("kda"));
         let column = in_kda
             .or_else(|| column_with(table, &["mass", "mw", "weight", "dalton"]))
             .ok_or_else(|| table.lacks("column of masses, such as \"Mass\" or \"kDa\""))?;
