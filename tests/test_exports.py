@@ -121,7 +121,7 @@ def test_gene_names_stand_beside_identifiers(run: Path) -> None:
     nodes = [*(node["v"] for node in network.get_nodes().values()), *graph.nodes.values()]
     found = [(node["name"], node[key]) for node in nodes for key in ("gene", "label")]
     workbook = openpyxl.load_workbook(export(run / "genes", "map.xlsx"))
-    for sheet, name, gene in [("Complexes", 1, -1), ("Members", 1, -1), ("Pairs", 0, -2), ("Pairs", 1, -1)]:
+    for sheet, name, gene in [("Complexes", 2, -1), ("Members", 1, -1), ("Pairs", 0, -2), ("Pairs", 1, -1)]:
         found += [(row[name], row[gene]) for row in list(workbook[sheet].values)[1:]]
     assert found
     assert all(gene == name.replace("SIM", "Gene") for name, gene in found)
