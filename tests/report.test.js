@@ -64,11 +64,15 @@ function onPage(name, hash, body, width = 1366) {
   });
 }
 
-/** @param {Page} page */
-async function listed(page) {
+/**
+ * The ids in the list: those of complexes, or with `ofParts` those of their parts.
+ * @param {Page} page
+ */
+async function listed(page, ofParts = false) {
   const more = page.locator("#list .more");
   while (await more.isVisible()) await more.click();
-  return page.locator("#list td.id").allTextContents();
+  const ids = await page.locator("#list td.id").allTextContents();
+  return ids.filter((id) => id.includes(".") === ofParts);
 }
 
 /** @param {(row: Record<string, string>, members: string[]) => boolean} wanted */
@@ -80,6 +84,15 @@ onPage("the summary has the counts, the figures and the sources", "", async (pag
   assert.equal(await page.locator(".headline b").first().textContent(), `${rows.length}`);
   assert.equal(await page.locator(".drawing svg:visible").count(), 8);
   assert.ok(await page.getByRole("cell", { name: awkward.source, exact: true }).isVisible());
+});
+
+onPage("a part is listed only when searched for, and its parent links to it", "#complexes", async (page) => {
+  const [id, parent] = read("parts.tsv").split("\n")[1].split("\t");
+  assert.deepEqual(await listed(page, true), []);
+  await page.locator("#q").fill(id);
+  assert.deepEqual(await listed(page, true), [id]);
+  await page.goto(`${address}#complex?id=${parent}`);
+  await page.locator("#facts").getByRole("link", { name: id, exact: true }).waitFor();
 });
 
 onPage("search finds proteins, aliases, names and terms", "", async (page) => {
