@@ -8,8 +8,6 @@ pub mod complexes;
 mod exchange;
 pub mod proteins;
 
-use rayon::prelude::*;
-
 use self::align::Aligned;
 pub use self::align::{Correction, share_an_axis};
 use self::exchange::Exchanges;
@@ -90,10 +88,6 @@ impl<'a> Contrast<'a> {
         [0, 1].map(|side| {
             mean(&self.seen(protein, self.replicates.iter().flat_map(|one| &one[side])), <[f32]>::to_vec)
         })
-    }
-
-    fn each_protein<T: Send>(&self, of: impl Fn(Protein) -> T + Sync + Send) -> Vec<T> {
-        self.proteins.par_iter().copied().map(of).collect()
     }
 }
 

@@ -32,6 +32,7 @@ mod whiten;
 
 pub(crate) use closeness::{bridged, smoothed};
 pub use elution::Copies;
+pub(crate) use elution::DISTINCTIVE_COUNTS;
 pub use feature::{Family, Feature, FeatureId, FeatureSet, Link, Scope, tell_apart};
 pub(crate) use per_protein::abundances;
 pub use prepared::Features;

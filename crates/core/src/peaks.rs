@@ -49,6 +49,16 @@ impl<'a> Experiment<'a> {
         self.table.proteins.binary_search(&protein).map_or(&[], |row| &self.peaks[row])
     }
 
+    /// The numbers of its first and last fractions.
+    pub fn ends(&self) -> [f32; 2] {
+        [self.fractions[0], self.fractions[self.fractions.len() - 1]]
+    }
+
+    /// The fraction of a protein's main peak.
+    pub fn main_apex(&self, protein: Protein) -> Option<f32> {
+        Some(self.fraction(main(self.peaks_of(protein))?.apex))
+    }
+
     /// The fraction at a position among the columns, which may lie between two.
     pub fn fraction(&self, position: f32) -> f32 {
         let column = (position as usize).min(self.fractions.len() - 1);
@@ -72,6 +82,6 @@ impl<'a> Experiment<'a> {
 }
 
 /// The peak with the largest share.
-pub fn main(peaks: &[Peak]) -> Option<&Peak> {
+fn main(peaks: &[Peak]) -> Option<&Peak> {
     peaks.iter().max_by(|a, b| a.share.total_cmp(&b.share))
 }

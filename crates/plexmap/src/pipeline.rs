@@ -54,7 +54,7 @@ pub fn train(config: &Config, out: &Path, progress: &Progress) -> Result<()> {
     let stages = Stages::new(&loaded, &learning.0, progress)?;
     // A fault in the files of validation or calibration should not wait for the merge.
     independent(&job, &loaded)?;
-    Elution::new(&loaded, &job.config)?;
+    Elution::check(&loaded, &job.config)?;
     learn(learning, &job, &folder, &stages)?;
     Ok(folder.publish()?)
 }

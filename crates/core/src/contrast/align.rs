@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::data::protein::Protein;
-use crate::features::bridged;
-use crate::peaks::{Experiment, main, split};
+
+use crate::peaks::{Experiment, split};
 use crate::pearson::signal;
 use crate::statistics::median;
 
@@ -67,7 +67,7 @@ pub fn batch<'a>(anchor: &Experiment, experiments: &[&'a Experiment<'a>]) -> Vec
         experiments
             .iter()
             .zip(&places)
-            .all(|(one, places)| (ends(one)[0] - 0.5..=ends(one)[1] + 0.5).contains(&places[at]))
+            .all(|(one, places)| (one.ends()[0] - 0.5..=one.ends()[1] + 0.5).contains(&places[at]))
     };
     let covered: Vec<bool> = (0..axis.len()).map(is_covered).collect();
     let read = |(&experiment, places): (&&'a Experiment<'a>, &Vec<f32>)| {
@@ -87,20 +87,16 @@ pub fn batch<'a>(anchor: &Experiment, experiments: &[&'a Experiment<'a>]) -> Vec
     all
 }
 
-fn ends(experiment: &Experiment) -> [f32; 2] {
-    [experiment.fractions[0], experiment.fractions[experiment.fractions.len() - 1]]
-}
-
 /// For each of some fractions of `from`, the fraction of `to` at which the same proteins elute.
 fn warp(from: &Experiment, to: &Experiment, fractions: &[f32]) -> Vec<f32> {
-    let ([first, last], own) = (ends(from), ends(to));
+    let ([first, last], own) = (from.ends(), to.ends());
     let along = |fraction: f32| (fraction - first) / (last - first).max(1.0);
     let is_shared = share_an_axis(&from.fractions, &to.fractions);
     let start =
         |fraction: f32| if is_shared { fraction } else { own[0] + along(fraction) * (own[1] - own[0]) };
-    let apex = |one: &Experiment, protein| Some(one.fraction(main(one.peaks_of(protein))?.apex));
+
     let offset = |&protein: &Protein| {
-        apex(from, protein).zip(apex(to, protein)).map(|(x, y)| (along(x), y - start(x)))
+        from.main_apex(protein).zip(to.main_apex(protein)).map(|(x, y)| (along(x), y - start(x)))
     };
     let offsets: Vec<(f32, f32)> = from.table.proteins.iter().filter_map(offset).collect();
     if offsets.len() < FEWEST {
@@ -132,7 +128,7 @@ fn warp(from: &Experiment, to: &Experiment, fractions: &[f32]) -> Vec<f32> {
 }
 
 fn resampled(experiment: &Experiment, places: &[f32], covered: &[bool]) -> Vec<Option<(Vec<f32>, f32)>> {
-    let (table, [first, last]) = (experiment.table, ends(experiment));
+    let (table, [first, last]) = (experiment.table, experiment.ends());
     // Counts are sparse, and need more smoothing.
     let columns = if table.counts { (experiment.width / 3.0).max(DEVIATION) } else { DEVIATION };
     let deviation = columns * (last - first).max(1.0) / (experiment.fractions.len() - 1).max(1) as f32;
@@ -148,11 +144,7 @@ fn resampled(experiment: &Experiment, places: &[f32], covered: &[bool]) -> Vec<O
     };
     let weights: Vec<Vec<(usize, f32)>> = places.iter().zip(covered).map(weights).collect();
     let row = |(_, profile): (_, &[f32])| {
-        let values = if table.counts {
-            profile.iter().map(|value| value.max(0.0)).collect()
-        } else {
-            bridged(profile)
-        };
+        let values = split::amounts(profile, table.counts);
         let read =
             weights.iter().map(|near| near.iter().map(|&(at, weight)| weight * values[at]).sum()).collect();
         signal(profile).nth(1).and(shares(read)).map(|(shares, total)| (shares, libm::log2f(total)))

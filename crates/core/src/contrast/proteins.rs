@@ -1,5 +1,7 @@
 //! How each protein's profile and amount change.
 
+use rayon::prelude::*;
+
 use super::exchange::{Scores, agreed, q_values};
 use super::{Contrast, Seen, mean};
 use crate::data::protein::Protein;
@@ -52,7 +54,7 @@ impl Contrast<'_> {
     /// In the order of the proteins.
     pub fn proteins(&self) -> Vec<ProteinChange> {
         let (mut changes, (profiles, amounts)): (Vec<_>, (Vec<_>, Vec<_>)) =
-            self.each_protein(|protein| self.measure(protein)).into_iter().unzip();
+            self.proteins.par_iter().map(|&protein| self.measure(protein)).unzip();
         let has_counts = self.aligned.iter().any(|one| one.has_counts());
         let [profiles, amounts] =
             [standardised(&profiles, if has_counts { 1.0 } else { TYPICAL }), standardised(&amounts, 1.0)];

@@ -6,15 +6,13 @@
 use rayon::prelude::*;
 
 use crate::data::protein::{Protein, distinct};
-use crate::features::{Vectors, Whitened, smoothed};
+use crate::features::{DISTINCTIVE_COUNTS, Vectors, Whitened, smoothed};
 use crate::peaks::Experiment;
 use crate::pearson::signal;
 
 const RIDGE: f32 = 0.3;
 /// A protein is ranked against about this many others.
 const YARDSTICK: usize = 400;
-/// Of counts, the same profile shows a shared protein group only with this many values.
-const FEWEST_COPIED: usize = 6;
 
 pub struct Likeness<'a> {
     views: Vec<View<'a>>,
@@ -115,7 +113,7 @@ impl<'a> View<'a> {
             let table = self.experiment.table;
             let [one, other] =
                 [x, y].map(|row| &table.values[row as usize * table.columns.len()..][..table.columns.len()]);
-            signal(one).eq(signal(other)) && (!table.counts || signal(one).count() >= FEWEST_COPIED)
+            signal(one).eq(signal(other)) && (!table.counts || signal(one).count() >= DISTINCTIVE_COUNTS)
         };
         self.whitened.cosine(&self.roots, x, y).filter(|&cosine| cosine < 0.999 || !is_copy())
     }

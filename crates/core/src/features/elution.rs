@@ -9,7 +9,7 @@ use crate::data::evidence::{Evidence, Profiles};
 use crate::data::protein::Protein;
 
 /// Sparser profiles of counts are often equal by chance.
-const DISTINCTIVE_COUNTS: usize = 6;
+pub const DISTINCTIVE_COUNTS: usize = 6;
 
 /// The first protein with the same values as each row. Tables list the genes of a protein group with one
 /// profile each, and those agree perfectly without being evidence of anything.

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::Experiment;
 use super::calibration::Calibration;
-use super::{Experiment, main};
 use crate::data::evidence::Profiles;
 use crate::pearson::Standardised;
 use crate::statistics::median;
@@ -102,13 +102,13 @@ fn agreement(own: &Experiment, other: &Experiment) -> Option<Agreement> {
             2,
         )
     });
-    let apex = |one: &Experiment, protein| Some(one.fraction(main(one.peaks_of(protein))?.apex));
+
     Some(Agreement {
         with: other.name.clone(),
         replicates: own.table.condition.is_some() && own.table.condition == other.table.condition,
         pearson: median(proteins.iter().filter_map(|&protein| ours.pearson_with(protein, &theirs, protein))),
         shift: median(
-            proteins.iter().filter_map(|&protein| Some(apex(own, protein)? - apex(other, protein)?)),
+            proteins.iter().filter_map(|&protein| Some(own.main_apex(protein)? - other.main_apex(protein)?)),
         ),
     })
 }

@@ -39,12 +39,15 @@ pub fn smoothed(values: &[f32], kernel: &[f32]) -> Vec<f32> {
     (0..values.len()).map(mean).collect()
 }
 
+/// A profile without gaps. A zero among counts is a measurement, so those are not bridged.
+pub fn amounts(profile: &[f32], are_counts: bool) -> Vec<f32> {
+    if are_counts { profile.iter().map(|value| value.max(0.0)).collect() } else { bridged(profile) }
+}
+
 pub fn peaks(profile: &[f32], kernel: &[f32], are_counts: bool) -> Vec<Peak> {
-    // Scaled, so that sums of squares of intensities cannot overflow. A zero among counts is a measurement.
+    // Scaled, so that sums of squares of intensities cannot overflow.
     let scale = profile.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-    let values =
-        if are_counts { profile.iter().map(|value| value.max(0.0)).collect() } else { bridged(profile) };
-    let values: Vec<f32> = values.into_iter().map(|value| value / scale).collect();
+    let values: Vec<f32> = amounts(profile, are_counts).into_iter().map(|value| value / scale).collect();
     let (smooth, total) = (smoothed(&values, kernel), values.iter().sum::<f32>());
     let both_sides = |power: i32| 2.0 * kernel.iter().map(|weight| weight.powi(power)).sum::<f32>() - 1.0;
     let left_by_smoothing = both_sides(2).sqrt() / both_sides(1);

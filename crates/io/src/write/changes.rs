@@ -7,7 +7,7 @@ use plexmap_core::contrast::proteins::ProteinChange;
 use plexmap_core::data::protein::Members;
 use plexmap_core::peaks::Experiment;
 
-use super::complexes::{spaced, write_records};
+use super::complexes::{exact, spaced, write_records};
 use super::peaks::number;
 use crate::{Loaded, escape};
 
@@ -59,10 +59,6 @@ pub struct Listed<'a> {
     pub members: &'a Members,
     /// Of a complex of the map; empty for a known one.
     pub id: &'a str,
-}
-
-fn exact(value: Option<f32>) -> String {
-    value.map_or_default(|value| value.to_string())
 }
 
 pub fn proteins(out: &mut dyn Write, comparisons: &[Comparison], loaded: &Loaded) -> io::Result<()> {

@@ -73,7 +73,7 @@ const COLUMNS: [Column; 19] = [
     ("name", |row| escape::text(&row.name).into()),
     ("members", |row| names(&row.members)),
     ("size", |row| row.size.to_string()),
-    ("score", |row| cell(row.score, |score| score.to_string())),
+    ("score", |row| exact(row.score)),
     ("tier", |row| cell(row.tier, |tier| tier.to_string())),
     ("tier_hit_rate", |row| cell(row.tier_hit_rate, rounded)),
     ("member_support", |row| list(&row.member_support)),
@@ -188,6 +188,11 @@ pub fn write_records<'a>(
 
 fn cell<T>(value: Option<T>, text: fn(T) -> String) -> String {
     value.map(text).unwrap_or_default()
+}
+
+/// With all its digits, and empty if it is absent.
+pub fn exact(value: Option<f32>) -> String {
+    cell(value, |value| value.to_string())
 }
 
 /// Four decimals.

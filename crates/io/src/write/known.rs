@@ -8,7 +8,7 @@ use plexmap_core::detect::assemblies::Assembly;
 use plexmap_core::peaks::Experiment;
 use plexmap_core::sets::overlap::union;
 
-use super::complexes::{names, spaced, write_records};
+use super::complexes::{exact, names, spaced, write_records};
 use super::peaks::number;
 use crate::escape;
 use crate::read::NamedComplex;
@@ -63,7 +63,7 @@ pub fn write(
             spaced(&detection.measured, proteins),
             detection.state.name().into(),
             number(detection.score, 3),
-            detection.q_value.map_or_default(|q_value| q_value.to_string()),
+            exact(detection.q_value),
             spaced(&union(detection.assemblies.iter().map(|one| &one.members)), proteins),
             each(&|experiment, _| Some(escape::name(&experiment.name).into())),
             each(&|experiment, one| Some(number(experiment.fraction(one.apex), 1))),

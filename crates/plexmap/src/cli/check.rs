@@ -23,9 +23,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let config = args.inputs.config()?;
     let loaded = plexmap_io::load(&config.sources)?;
-    if config.sources.calibration.is_some() {
-        Elution::new(&loaded, &config)?;
-    }
+    Elution::check(&loaded, &config)?;
     anyhow::ensure!(!loaded.reports.is_empty(), "the config names no input");
     let overlap = loaded.check_overlap();
     let mut out = io::stdout().lock();

@@ -43,6 +43,11 @@ impl<'a> Elution<'a> {
         Ok(Self { loaded, experiments })
     }
 
+    /// For a command that needs no peaks, but should find a fault in the standards.
+    pub fn check(loaded: &'a Loaded, config: &Config) -> Result<()> {
+        config.sources.calibration.as_ref().map_or(Ok(()), |_| Self::new(loaded, config).map(drop))
+    }
+
     /// The complexes of the run's reference, in the order of its files.
     pub fn reference(&self) -> Vec<NamedComplex> {
         let names = |members: &[Protein]| {
@@ -168,8 +173,7 @@ fn calibrate(experiments: &mut [Experiment], standards: &[Standard], file: &Path
 }
 
 fn fraction_of(standard: &Standard, experiment: &Experiment) -> std::result::Result<f32, String> {
-    let Experiment { name, fractions, .. } = experiment;
-    let (first, last) = (fractions[0], fractions[fractions.len() - 1]);
+    let (name, [first, last]) = (&experiment.name, experiment.ends());
     match standard.fraction {
         // A standard may well elute outside the fractions that were measured, but not far outside.
         Some(fraction) if (2.0 * first - last..=2.0 * last - first).contains(&fraction) => Ok(fraction),
